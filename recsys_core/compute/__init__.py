@@ -1,0 +1,1 @@
+"""What the kernels are built from: compilation, vector lanes, random numbers and threads."""

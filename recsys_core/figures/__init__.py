@@ -1,0 +1,1 @@
+"""Values in, a Plotly figure out. Nothing here draws."""
