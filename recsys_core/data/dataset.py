@@ -32,6 +32,11 @@ class Dataset:
     time: np.ndarray | None = None  # datetime64[s]; NaT where a row has no date
     receipt: Receipt | None = None  # how the file was read
 
+    def __post_init__(self) -> None:
+        # Kernels compile anew for each dtype, layout and write flag, so all data sets share one of each.
+        for name, dtype in (("user", np.int32), ("item", np.int32), ("value", np.float64)):
+            object.__setattr__(self, name, np.require(getattr(self, name), dtype, ["C", "W"]))
+
     def __len__(self) -> int:
         return len(self.user)
 

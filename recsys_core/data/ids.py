@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from recsys_core.errors import DataError
+
 UNKNOWN = -1
 
 
@@ -63,3 +65,15 @@ class IdMap:
             for category in filter(None, joined.split("|")):
                 found.setdefault(category, []).append(position)
         return {name: np.array(found[name]) for name in sorted(found, key=lambda c: (-len(found[c]), c))}
+
+    def in_categories(self, categories: Iterable[str]) -> np.ndarray | None:
+        """A mask of those in any of the categories, or None if none is given."""
+        wanted = [categories] if isinstance(categories, str) else list(categories)
+        if not wanted:
+            return None
+        mask = np.zeros(len(self), bool)
+        for category in wanted:
+            if category not in self.members:
+                raise DataError(f"No item is in the category {category}.")
+            mask[self.members[category]] = True
+        return mask

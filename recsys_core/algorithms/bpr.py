@@ -1,0 +1,122 @@
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from recsys_core.algorithms import settings as shared
+from recsys_core.algorithms.algorithm import Cost, suited_factors
+from recsys_core.algorithms.history import History
+from recsys_core.algorithms.settings import setting
+from recsys_core.algorithms.shared.biases import Biases
+from recsys_core.algorithms.shared.factors import (
+    FactorAlgorithm,
+    FactorModel,
+    check_stable,
+    factor_cost,
+    grid_size,
+    random_factors,
+)
+from recsys_core.algorithms.shared.pairwise import MOST_MARK_BYTES, Ascent
+from recsys_core.compute.lanes import pad, padded
+from recsys_core.data.dataset import Dataset
+from recsys_core.errors import TrainingError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bpr(FactorAlgorithm):
+    """Maximises Σ ln sigmoid(x) − λ‖Θ‖² over triples (u, clicked i, unclicked j), x = score(u, i) − score(u, j)."""
+
+    name = "bpr"
+    title = "BPR"
+    summary = "Learns to rank what a person chose above what they passed over. Made for clicks and purchases."
+    formula = r"x_{ui} = b_i + w_u \cdot h_i"
+    textbook: ClassVar[Mapping[str, Any]] = {"item_bias": False, "batch": 1}
+
+    factors: int = shared.factors(64)
+    epochs: int = shared.epochs(200, (25, 50, 100, 200, 400))
+    learning_rate: float = shared.learning_rate(0.03, (0.005, 0.01, 0.03, 0.06, 0.1))
+    regularization: float = shared.regularization(0.02, (0.002, 0.005, 0.01, 0.02, 0.04, 0.08))
+    liked: float | None = setting(
+        None,
+        "Liked from",
+        "Only ratings of at least this count as a choice. Left empty, every rating does.",
+        -1e9,
+        1e9,
+        only_for="ratings",
+    )
+    item_bias: bool = setting(True, "Item bias", "Give each item a number for its general appeal.", rare=True)
+    initial_spread: float = shared.initial_spread(0.03)
+    batch: int = setting(
+        32,
+        "Batch",
+        "How many triples are scored before their updates are made. 1 is the textbook step; more is faster.",
+        1,
+        512,
+        rare=True,
+        follows_data=True,
+    )
+
+    @classmethod
+    def defaults_for(cls, data: Dataset) -> dict[str, Any]:
+        return {"factors": suited_factors(data, 64), "batch": 32 if len(data) >= 2000 else 1}
+
+    def cost(self, data: Dataset) -> Cost:
+        seconds, size = factor_cost(data, self.factors, (3 + 8 / self.batch) * len(data) * self.epochs, 30)
+        return Cost(seconds, size + min(MOST_MARK_BYTES, len(data.users) * len(data.items) / 4))
+
+    def _positives(self, data: Dataset) -> Dataset:
+        return data if self.liked is None or data.kind == "clicks" else data.subset(data.value >= self.liked)
+
+    def start(self, data: Dataset, seed: int) -> Ascent:
+        """The state before the first epoch, for callers that want single steps."""
+        clicks, rng = self._positives(data), np.random.default_rng(seed)
+        if not len(clicks):
+            raise TrainingError(
+                f"No rating reaches {self.liked:g}, so nothing counts as liked.", {"liked": None}
+            )
+        w = random_factors(rng, clicks.user_counts, self.factors, self.initial_spread)
+        h = random_factors(rng, data.item_counts, self.factors, self.initial_spread)
+        rates = np.array([1, 1, self.item_bias], np.float32) * np.float32(self.learning_rate)
+        offered, bias = np.flatnonzero(data.item_counts), np.zeros(len(h), np.float32)
+        # Few items would leave each block with too few pairs to compare.
+        blocks = min(grid_size(len(clicks)), max(1, len(offered) // 32))
+        return Ascent(clicks, offered, w, h, bias, rates, self.regularization, self.batch, rng, blocks)
+
+    def model(self, data: Dataset, ascent: Ascent) -> FactorModel:
+        return FactorModel(
+            algorithm=self,
+            train=data,
+            epoch=ascent.epoch,
+            w=ascent.w[:, : self.factors],
+            h=ascent.h[:, : self.factors],
+            biases=Biases.flat(data, item=ascent.bias),
+            learnt_users=ascent.clicks.user_counts > 0,
+        )
+
+    def train(self, data: Dataset, seed: int) -> Iterator[FactorModel]:
+        ascent = self.start(data, seed)
+        for epoch in range(1, self.epochs + 1):
+            margin = ascent.run_epoch()
+            check_stable(self, epoch, margin, *((ascent.w, ascent.h) if epoch == self.epochs else ()))
+            yield self.model(data, ascent)
+
+    def fold_in(self, model: FactorModel, newcomer: History) -> tuple[np.ndarray, float]:
+        liked = self._positives(newcomer.rows.subset(newcomer.signs > 0))
+        dismissed = newcomer.items[newcomer.signs < 0]
+        w, rates = padded(1, self.factors), np.zeros(3, np.float32)
+        offered = np.flatnonzero(model.train.item_counts)
+        if len(dismissed):  # each comes up as the loser in about one triple in twenty
+            repeats = max(1, len(offered) // (20 + len(dismissed)))
+            offered = np.concatenate([offered, np.repeat(dismissed, repeats)])
+        if not len(liked):
+            return -0.1 * model.h[dismissed].sum(0), 0.0
+        bias, rng = model.biases.item.astype(np.float32), np.random.default_rng(0)
+        ascent = Ascent(liked, offered, w, pad(model.h), bias, rates, self.regularization, 1, rng, 1)
+        # With the items held still the problem is convex, and a falling rate settles on its one optimum.
+        for rate in (1, 0.3, 0.1):
+            rates[0] = rate * min(self.learning_rate, 0.05)
+            ascent.run_epoch(draws=max(10_000, 20 * len(liked)))
+        return w[0, : self.factors], 0.0

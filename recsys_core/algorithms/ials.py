@@ -1,0 +1,106 @@
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from recsys_core.algorithms import settings as shared
+from recsys_core.algorithms.algorithm import Cost, suited_factors
+from recsys_core.algorithms.history import History
+from recsys_core.algorithms.kernels.least_squares import CHUNK, solve_rows
+from recsys_core.algorithms.settings import setting
+from recsys_core.algorithms.shared.biases import Biases
+from recsys_core.algorithms.shared.factors import FactorAlgorithm, FactorModel, factor_cost, random_factors
+from recsys_core.algorithms.shared.tables import Rows, equal_work
+from recsys_core.compute.lanes import pad, padded
+from recsys_core.compute.threads import run_tasks, serial_blas
+from recsys_core.data.dataset import Dataset
+
+_STEPS = 2  # of conjugate gradients; each sweep starts from the last, so a few are enough
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ials(FactorAlgorithm):
+    """Minimises Σ c·(p − w_u·h_i)² + λ‖Θ‖² over all cells: p = 1 and c = confidence if clicked, else 0 and 1."""
+
+    name = "ials"
+    title = "Implicit ALS"
+    summary = "Fits every cell of the table, trusting clicks more than blanks. Often makes the best lists."
+    formula = r"x_{ui} = w_u \cdot h_i"
+
+    factors: int = shared.factors(64)
+    epochs: int = shared.epochs(15, (5, 10, 15, 30))
+    regularization: float = shared.regularization(
+        25.0, (1.0, 3.0, 10.0, 20.0, 40.0, 80.0, 160.0), follows_data=True
+    )
+    confidence: float = setting(
+        3.0, "Confidence", "How many times more a click weighs than a blank.", 1, 1000,
+        search=(1.0, 2.0, 3.0, 5.0, 10.0, 20.0), follows_data=True,
+    )  # fmt: skip
+    use_counts: bool = setting(
+        False, "Use counts", "Trust a click more when it was repeated, by the logarithm of its count.",
+        rare=True, only_for="clicks",
+    )  # fmt: skip
+
+    @classmethod
+    def defaults_for(cls, data: Dataset) -> dict[str, Any]:
+        users, items = (np.count_nonzero(counts) for counts in (data.user_counts, data.item_counts))
+        density = len(data) / (users * items)
+        confidence = float(round(np.clip(0.7 / density**0.5, 2, 20)))
+        # The penalty erases patterns weaker than itself. This is the strength that chance alone reaches.
+        noise = (density * (1 - density)) ** 0.5 * (users**0.5 + items**0.5)
+        penalty = float(f"{max(0.55 * confidence * noise * min(1, len(data) / 200) ** 0.5, 0.1):.2g}")
+        return {"factors": suited_factors(data, 64), "confidence": confidence, "regularization": penalty}
+
+    def cost(self, data: Dataset) -> Cost:
+        steps = (_STEPS + 1) * self.epochs * (2 * len(data) + self.factors * sum(data.shape))
+        return factor_cost(data, self.factors, steps, 40)
+
+    def _confidences(self, data: Dataset) -> np.ndarray:
+        repeats = np.log2(1 + data.value) if self.use_counts and data.kind == "clicks" else np.ones(len(data))
+        return 1 + (self.confidence - 1) * repeats
+
+    def _solve(self, rows: Rows, extra: np.ndarray, own: np.ndarray, other: np.ndarray, steps: int) -> None:
+        """The values of `rows` are c·p, and `extra` is c − 1."""
+        with serial_blas:
+            gram = pad(other.T @ other)
+        gram[np.diag_indices_from(gram)] += max(self.regularization, 1e-4)
+        gram_rows = np.arange(self.factors, dtype=np.uint32)
+
+        def solve(edges: tuple[int, int]) -> None:
+            scratch = padded(3, self.factors), np.empty(CHUNK, np.float32)
+            solve_rows(
+                *edges,
+                rows.starts,
+                rows.columns,
+                extra,
+                rows.values,
+                own,
+                other,
+                gram,
+                gram_rows,
+                steps,
+                *scratch,
+            )
+
+        pieces = 1 if len(extra) < 5000 else 2 * (1 + len(extra) // 300_000)
+        edges = equal_work(np.diff(rows.starts) + self.factors // 2, pieces).tolist()
+        run_tasks(solve, list(zip(edges, edges[1:], strict=False)))
+
+    def train(self, data: Dataset, seed: int) -> Iterator[FactorModel]:
+        by_user = Rows.by_user(data, self._confidences(data))
+        by_item = by_user.transposed(len(data.items))
+        user_extra, item_extra = by_user.values - 1, by_item.values - 1
+        w = padded(len(data.users), self.factors)
+        h = random_factors(np.random.default_rng(seed), data.item_counts, self.factors, 0.1)
+        views, biases = {"w": w[:, : self.factors], "h": h[:, : self.factors]}, Biases.flat(data)
+        for epoch in range(1, self.epochs + 1):
+            self._solve(by_user, user_extra, w, h, _STEPS)
+            self._solve(by_item, item_extra, h, w, _STEPS)
+            yield FactorModel(algorithm=self, train=data, epoch=epoch, biases=biases, **views)
+
+    def fold_in(self, model: FactorModel, newcomer: History) -> tuple[np.ndarray, float]:
+        confidence = self._confidences(newcomer.rows).astype(np.float32)
+        w, row = padded(1, self.factors), Rows.single(newcomer.items, confidence * newcomer.weights)
+        self._solve(row, confidence - 1, w, pad(model.h), 2 * self.factors)
+        return w[0, : self.factors], 0.0

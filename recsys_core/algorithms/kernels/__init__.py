@@ -1,0 +1,1 @@
+"""Hot loops: free functions on plain arrays."""

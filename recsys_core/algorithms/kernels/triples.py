@@ -1,0 +1,185 @@
+"""Drawing (user, clicked, unclicked) triples and learning from them."""
+
+from typing import Any
+
+import numpy as np
+
+from recsys_core.compute.draws import random_below
+from recsys_core.compute.jit import inline, kernel
+from recsys_core.compute.lanes import LANES, load, store, total, zero
+
+DRAWN_AT_ONCE = 512
+_REDRAWS = 64  # then the triple is dropped: its user has clicked all, or nearly all, that is on offer
+
+
+@kernel
+def mark_clicks(user: np.ndarray, item: np.ndarray, marks: np.ndarray) -> None:
+    """Set one bit for each click. With fewer bits than items, several items share a bit."""
+    last = marks.shape[1] - 1
+    for row in range(len(user)):
+        marks[user[row], (item[row] >> 5) & last] |= 1 << (item[row] & 31)
+
+
+@kernel
+def group_clicks(
+    user: np.ndarray, item: np.ndarray, item_group: np.ndarray, starts: np.ndarray, grouped: np.ndarray
+) -> None:
+    """Sort clicks by their item's group. `starts` comes in as zeros, two more than there are groups."""
+    for row in range(len(item)):
+        starts[item_group[np.uint32(item[row])] + 2] += 1
+    for group in range(2, len(starts)):
+        starts[group] += starts[group - 1]
+    for row in range(len(item)):
+        group = item_group[np.uint32(item[row])] + 1
+        place = np.uint64(starts[group])
+        grouped[place, 0], grouped[place, 1] = user[row], item[row]
+        starts[group] += 1
+
+
+@inline
+def _has_clicked(user_starts: np.ndarray, clicked: np.ndarray, user: int, item: int) -> bool:
+    low, high = user_starts[user], user_starts[user + 1]
+    while high - low > 1:
+        middle = (low + high) >> 1
+        low, high = (middle, high) if clicked[middle] <= item else (low, middle)
+    return clicked[low] == item
+
+
+@kernel
+def draw_triples(
+    clicks: np.ndarray,
+    offered: np.ndarray,
+    marks: np.ndarray,
+    shared_marks: bool,
+    user_starts: np.ndarray,
+    clicked: np.ndarray,
+    counter: int,
+    count: int,
+    triples: np.ndarray,
+) -> int:
+    """Fill rows 0 to 2 of `triples` with clicks and offered items that their users have not clicked.
+
+    Returns how many were drawn. Row 3 is scratch. It uses fewer than `count` × 128 random numbers.
+    """
+    last = marks.shape[1] - 1
+    for n in range(count):
+        click = random_below(counter + n, len(clicks))
+        triples[0, n], triples[1, n], triples[3, n] = clicks[click, 0], clicks[click, 1], n
+    counter += count
+    pending = count
+    for _ in range(_REDRAWS):
+        # Failures are listed without a branch and drawn again together: one in five would mispredict.
+        failed = 0
+        for n in range(pending):
+            place = triples[3, n]
+            u, j = triples[0, place], offered[random_below(counter + n, len(offered))]
+            triples[2, place] = j
+            marked = (marks[u, np.uint32((j >> 5) & last)] >> (j & 31)) & 1
+            if shared_marks and marked and not _has_clicked(user_starts, clicked, u, j):
+                continue
+            triples[3, np.uint32(failed)] = place
+            failed += np.int64(marked)
+        counter += pending
+        pending = failed
+        if not pending:
+            break
+    for n in range(pending - 1, -1, -1):
+        count -= 1
+        for part in range(3):
+            triples[part, triples[3, n]] = triples[part, count]
+    return count
+
+
+@inline
+def _sigmoid_of_minus(x: Any) -> Any:
+    """1 / (1 + eˣ) within 1e-5, in arithmetic that vectorises: a series for e^(x/32), squared five times."""
+    one, bound = np.float32(1), np.float32(16)
+    t = (bound if x > bound else -bound if x < -bound else x) * np.float32(1 / 32)
+    power = np.float32(1 / 24) + t * (np.float32(1 / 120) + t * np.float32(1 / 720))
+    power = one + t * (one + t * (np.float32(1 / 2) + t * (np.float32(1 / 6) + t * power)))
+    for _ in range(5):
+        power *= power
+    return one / (one + power)
+
+
+@kernel
+def apply_triples(
+    triples: np.ndarray,
+    count: int,
+    batch: int,
+    w: np.ndarray,
+    h: np.ndarray,
+    bias: np.ndarray,
+    rates: np.ndarray,
+    penalty: np.float32,
+    margins: np.ndarray,
+) -> float:
+    """One update for each triple, with the margins x of a batch taken before its updates. Returns Σ|x|.
+
+    `rates` holds the learning rates of w, h and the item biases. `margins` is scratch of `batch` numbers.
+    """
+    w_rate, h_rate, bias_rate, one = rates[0], rates[1], rates[2], np.float32(1)
+    w_keep, h_keep, bias_keep = one - w_rate * penalty, one - h_rate * penalty, one - bias_rate * penalty
+    size = 0.0
+    for first in range(0, count, batch):
+        taken = batch if batch < count - first else count - first
+        for n in range(taken):
+            at = np.uint32(first + n)
+            u, i, j = triples[0, at], triples[1, at], triples[2, at]
+            products = zero()
+            for k in range(0, w.shape[1], LANES):
+                products = products + load(w, u, k) * (load(h, i, k) - load(h, j, k))
+            margins[n] = total(products) + bias[i] - bias[j]
+        batch_size = np.float32(0)
+        for n in range(taken):
+            batch_size += abs(margins[n])
+            margins[n] = _sigmoid_of_minus(margins[n])
+        size += batch_size
+        for n in range(taken):
+            at = np.uint32(first + n)
+            u, i, j, z = triples[0, at], triples[1, at], triples[2, at], margins[n]
+            w_step, h_step = w_rate * z, h_rate * z
+            for k in range(0, w.shape[1], LANES):
+                w_old, i_old, j_old = load(w, u, k), load(h, i, k), load(h, j, k)
+                store(w, u, k, w_keep * w_old + w_step * (i_old - j_old))
+                store(h, i, k, h_keep * i_old + h_step * w_old)
+                store(h, j, k, h_keep * j_old - h_step * w_old)
+            bias[i] = bias_keep * bias[i] + bias_rate * z
+            bias[j] = bias_keep * bias[j] - bias_rate * z
+    return size
+
+
+@kernel
+def learn_from_clicks(
+    clicks: np.ndarray,
+    offered: np.ndarray,
+    marks: np.ndarray,
+    shared_marks: bool,
+    user_starts: np.ndarray,
+    clicked: np.ndarray,
+    counter: int,
+    draws: int,
+    triples: np.ndarray,
+    batch: int,
+    w: np.ndarray,
+    h: np.ndarray,
+    bias: np.ndarray,
+    own_bias: np.ndarray,
+    rates: np.ndarray,
+    penalty: np.float32,
+    margins: np.ndarray,
+) -> float:
+    """Draw and apply `draws` triples. Only the users of `clicks` and the `offered` items change."""
+    # Neighbouring biases share a cache line, so each thread works on a copy of its own.
+    for n in range(len(offered)):
+        own_bias[offered[n]] = bias[offered[n]]
+    size = 0.0
+    for done in range(0, draws, DRAWN_AT_ONCE):
+        count = DRAWN_AT_ONCE if draws - done > DRAWN_AT_ONCE else draws - done
+        count = draw_triples(
+            clicks, offered, marks, shared_marks, user_starts, clicked, counter + done * 128, count, triples
+        )
+        size += apply_triples(triples, count, batch, w, h, own_bias, rates, penalty, margins)
+    for n in range(len(offered)):
+        bias[offered[n]] = own_bias[offered[n]]
+    return size

@@ -1,0 +1,27 @@
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from recsys_core.algorithms.algorithm import Algorithm, Cost
+from recsys_core.algorithms.shared.bias_model import BiasModel
+from recsys_core.algorithms.shared.biases import Biases, Centring
+from recsys_core.data.dataset import Dataset
+
+
+@dataclass(frozen=True, kw_only=True)
+class Popularity(Algorithm):
+    """score = the number of users who have the item"""
+
+    name = "popularity"
+    title = "Bestsellers"
+    summary = "The yardstick for lists: everybody gets the items that the most people chose."
+    formula = r"x_{ui} = n_i"
+    is_yardstick = True
+
+    def cost(self, data: Dataset) -> Cost:
+        return Cost(len(data.users) * len(data.items) * 1e-9, len(data) * 10)
+
+    def train(self, data: Dataset, seed: int) -> Iterator[BiasModel]:
+        biases = Biases.flat(data, item=data.item_counts.astype(float))
+        yield BiasModel(algorithm=self, train=data, centring=Centring(biases, np.inf))

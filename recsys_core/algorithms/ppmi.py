@@ -1,0 +1,88 @@
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+from scipy import sparse
+
+from recsys_core.algorithms import settings as shared
+from recsys_core.algorithms.algorithm import Cost, suited_factors
+from recsys_core.algorithms.history import History
+from recsys_core.algorithms.settings import setting
+from recsys_core.algorithms.shared.biases import Biases
+from recsys_core.algorithms.shared.decomposition import right_singular_vectors
+from recsys_core.algorithms.shared.factors import FactorAlgorithm, FactorModel, factor_cost
+from recsys_core.algorithms.shared.similarity import Similarity
+from recsys_core.algorithms.shared.tables import Rows, click_matrix
+from recsys_core.data.dataset import Dataset
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ppmi(FactorAlgorithm):
+    """Item vectors factorise max(0, log(#(x,y)·|D| / (#(x)·#(y))) − log b). A user is the mean of their items."""
+
+    name = "ppmi"
+    title = "Co-occurrence embeddings"
+    summary = "Places items close when they turn up together more than chance would have it, as word2vec does words."
+    formula = r"x_{ui} = b_i + \Big(\frac{1}{|I_u|} \sum_{j \in I_u} h_j\Big) \cdot h_i"
+    textbook: ClassVar[Mapping[str, Any]] = {"popularity_weight": 0.0, "min_together": 1}
+
+    factors: int = shared.factors(32)
+    shift: float = setting(
+        1.0, "Shift", "A pair counts only if it is this many times more common than chance (b).", 0.1, 100,
+        search=(0.5, 1.0, 1.5, 2.0, 4.0),
+    )  # fmt: skip
+    popularity_weight: float = setting(
+        0.1, "Popularity weight", "How far well-known items are lifted. At 0 the lists fill with rarities.", 0, 10,
+        search=(0.0, 0.025, 0.05, 0.1, 0.2, 0.4),
+    )  # fmt: skip
+    min_together: int = setting(
+        3, "Fewest co-occurrences", "Pairs that meet less often than this are taken for chance.", 1, 10_000,
+        rare=True, follows_data=True,
+    )  # fmt: skip
+
+    @classmethod
+    def defaults_for(cls, data: Dataset) -> dict[str, Any]:
+        meetings = np.square(data.user_counts, dtype=float).sum()
+        return {"factors": suited_factors(data, 32), "min_together": 1 if meetings < 2e6 else 3}
+
+    def cost(self, data: Dataset) -> Cost:
+        meetings = float(np.square(data.user_counts, dtype=float).sum())
+        pairs = min(
+            meetings / self.min_together**2, np.count_nonzero(data.item_counts >= self.min_together) ** 2
+        )
+        seconds, size = factor_cost(data, self.factors, 20 * pairs, 40)
+        return Cost(seconds + meetings * 1e-9 + pairs * 4e-8, 3 * size + 24 * pairs)
+
+    def co_occurrences(self, data: Dataset) -> sparse.csr_array:
+        """#(x,y): how many users have both items."""
+        by_user = Rows.of(click_matrix(data))
+        by_item = by_user.transposed(len(data.items))
+        together = Similarity.among(by_item, by_user, "overlap", min_overlap=self.min_together)
+        return together.table(np.arange(len(data.items)))
+
+    def shifted_pmi(self, together: sparse.csr_array) -> sparse.csr_array:
+        """From symmetric counts of pairs, which it overwrites. #(x) is a row's sum and |D| the sum of all."""
+        totals = np.maximum(together.sum(1, dtype=float), 1e-9)
+        scale = (np.sqrt(totals.sum() / self.shift) / totals).astype(np.float32)
+        together.data *= np.repeat(scale, np.diff(together.indptr))
+        together.data *= scale[together.indices]
+        np.log(np.maximum(together.data, 1, out=together.data), out=together.data)
+        together.eliminate_zeros()
+        return together
+
+    def embed(self, pmi: sparse.csr_array, seed: int) -> np.ndarray:
+        """Vectors of length one, so that their products are cosines; zero for an item with no pairs."""
+        values, vectors = right_singular_vectors(pmi, self.factors, seed)
+        vectors *= np.sqrt(values, dtype=np.float32)
+        lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+        return vectors / np.where(lengths > 1e-5, lengths, np.inf).astype(np.float32)
+
+    def train(self, data: Dataset, seed: int) -> Iterator[FactorModel]:
+        h = self.embed(self.shifted_pmi(self.co_occurrences(data)), seed)
+        w = click_matrix(data) @ h / np.maximum(data.user_counts, 1)[:, None].astype(np.float32)
+        lift = self.popularity_weight * np.log(np.maximum(data.item_counts, 1))
+        yield FactorModel(algorithm=self, train=data, w=w, h=h, biases=Biases.flat(data, item=lift))
+
+    def fold_in(self, model: FactorModel, newcomer: History) -> tuple[np.ndarray, float]:
+        return newcomer.weights @ model.h[newcomer.items] / max(np.count_nonzero(newcomer.signs > 0), 1), 0.0

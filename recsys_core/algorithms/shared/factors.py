@@ -1,0 +1,168 @@
+"""The model of every algorithm that describes users and items by vectors."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from recsys_core.algorithms.algorithm import Algorithm, Cost
+from recsys_core.algorithms.history import History
+from recsys_core.algorithms.model import Model
+from recsys_core.algorithms.shared.biases import Biases
+from recsys_core.algorithms.terms import Term, bias_terms
+from recsys_core.compute.lanes import LANES, padded
+from recsys_core.compute.threads import run_tasks, serial_blas, spans
+from recsys_core.data.dataset import Dataset
+from recsys_core.errors import TrainingError
+
+
+@dataclass(frozen=True, kw_only=True)
+class FactorAlgorithm(Algorithm):
+    @abstractmethod
+    def fold_in(self, model: FactorModel, newcomer: History) -> tuple[np.ndarray, float]:
+        """The newcomer's row of w and their bias, with the items held still."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class FactorModel(Model):
+    """score = biases + unit × w·h"""
+
+    algorithm: FactorAlgorithm
+    w: np.ndarray
+    h: np.ndarray
+    biases: Biases
+    unit: float = 1.0
+    learnt_users: np.ndarray | None = None  # a mask, where having rows is not enough
+
+    @cached_property
+    def informed_users(self) -> np.ndarray:
+        learnt = self.known.user_counts > 0 if self.learnt_users is None else self.learnt_users
+        return np.append(learnt, False)
+
+    @property
+    def factor_count(self) -> int:
+        return self.h.shape[1]
+
+    @cached_property
+    def _axes(self) -> np.ndarray:
+        """A rotation, which changes no score, that puts the factors in order of strength.
+
+        Training spreads each taste over all the factors; turned like this, the first few can be read.
+        Two factors are left as they are, to be checked by hand.
+        """
+        if self.factor_count <= 2:
+            return np.eye(self.factor_count, dtype=np.float32)
+        weighted = self.h * np.sqrt(self.train.item_counts, dtype=np.float32)[:, None]
+        with serial_blas:
+            axes = np.linalg.eigh((weighted.T @ weighted).astype(float))[1][:, ::-1]
+        return (axes * np.where(weighted.sum(0) @ axes < 0, -1, 1)).astype(np.float32)
+
+    def _shown(self, vectors: np.ndarray) -> np.ndarray:
+        with serial_blas:
+            return vectors @ (self._axes * np.float32(np.sqrt(self.unit)))
+
+    @cached_property
+    def user_factors(self) -> np.ndarray:
+        """W, such that the scores are the biases plus W·Hᵀ."""
+        return self._shown(self.w)
+
+    @cached_property
+    def item_factors(self) -> np.ndarray:
+        return self._shown(self.h)
+
+    @cached_property
+    def _item_side(self) -> np.ndarray:
+        """Two more columns carry the biases, so that a block of scores is one matrix product."""
+        parts = [self.h * np.float32(self.unit), np.ones(len(self.h)), self.biases.item]
+        return np.column_stack([part.astype(np.float32, copy=False) for part in parts])
+
+    def _score_rows(self, users: np.ndarray) -> np.ndarray:
+        user_side = np.ones((len(users), self.factor_count + 2), np.float32)
+        user_side[:, :-2], user_side[:, -2] = self.w[users], self.biases.mean + self.biases.user[users]
+        return user_side @ self._item_side.T
+
+    def _score_pairs(self, users: np.ndarray, items: np.ndarray) -> np.ndarray:
+        def products(span: slice) -> np.ndarray:
+            return np.einsum("ij,ij->i", self.w[users[span]], self.h[items[span]])
+
+        tastes = np.concatenate(run_tasks(products, spans(len(users), 4096)))
+        return self.biases.pairs(users, items) + self.unit * tastes.astype(float)
+
+    def _terms(self, user: int, item: int) -> list[Term]:
+        own, theirs = self.user_factors[user].tolist(), self.item_factors[item].tolist()
+        return bias_terms(self.biases, user, item, self.predicts_ratings) + [
+            Term(f"Factor {k + 1}", own[k] * theirs[k], "factor", k, own[k], theirs[k])
+            for k in range(len(own))
+        ]
+
+    def related_items(self, items: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:
+        return nearest_vectors(self.h, self.train.item_counts, items, n)
+
+    def adopt(self, newcomer: History) -> FactorModel:
+        vector, bias = self.algorithm.fold_in(self, newcomer) if len(newcomer.items) else (0 * self.h[0], 0.0)
+        biases, learnt = replace(self.biases, user=np.array([bias])), np.array([vector.any() or bias != 0])
+        return replace(
+            self, newcomer=newcomer, w=vector[None].astype(np.float32), biases=biases, learnt_users=learnt
+        )
+
+
+def well_known(counts: np.ndarray) -> np.ndarray:
+    """A mask of those with enough rows for their vector to be more than noise."""
+    return counts >= min(5, np.median(counts[counts > 0]))
+
+
+def nearest_vectors(
+    vectors: np.ndarray, counts: np.ndarray, rows: np.ndarray, n: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """For each row, the positions (-1 for none) and cosines of the n well-known others that point most alike."""
+    unit = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-30)
+    candidates = np.flatnonzero(well_known(counts))
+    others, n = unit[candidates].T, min(n, len(candidates))
+
+    def nearest(span: slice) -> tuple[np.ndarray, np.ndarray]:
+        distance = -(unit[rows[span]] @ others)
+        distance[rows[span, None] == candidates] = np.inf
+        best = np.argpartition(distance, n - 1, axis=1)[:, :n]
+        best = np.take_along_axis(best, np.take_along_axis(distance, best, 1).argsort(1, kind="stable"), 1)
+        cosine = -np.take_along_axis(distance, best, 1)
+        return np.where((cosine > 0) & (counts[rows[span], None] > 0), candidates[best], -1), cosine
+
+    with serial_blas:
+        positions, cosines = zip(*run_tasks(nearest, spans(len(rows), 128)), strict=True)
+    return np.concatenate(positions), np.concatenate(cosines)
+
+
+def random_factors(rng: np.random.Generator, counts: np.ndarray, factors: int, spread: float) -> np.ndarray:
+    """Padded for kernels. Whoever has no rows stays at zero and uses up no random numbers."""
+    matrix, present = padded(len(counts), factors), counts > 0
+    matrix[present, :factors] = rng.standard_normal((present.sum(), factors), np.float32) * np.float32(spread)
+    return matrix
+
+
+def grid_size(rows: int) -> int:
+    """Users and items are each cut into this many blocks: enough to share the work and to fit the caches."""
+    return 1 if rows < 30_000 else int(2 ** np.clip(np.floor(np.log2(rows / 16_000) / 2), 1, 4))
+
+
+def check_stable(algorithm: Any, epoch: int, size: float, *arrays: np.ndarray) -> None:
+    """`size` is a mean error or margin, of order one in any healthy run."""
+    if size < 1e4 and all(np.abs(array).max() < 1e6 for array in arrays):
+        return
+    rate, default = algorithm.learning_rate, algorithm.declared()["learning_rate"].default
+    lower = float(f"{min(rate / 3, default, 0.5 / max(algorithm.regularization, 1e-9)):.1g}")
+    raise TrainingError(
+        f"Training diverged in epoch {epoch}: with a learning rate of {rate:g} each correction overshoots "
+        f"more than the last. Try a lower rate, such as {lower:g}.",
+        {"learning_rate": max(lower, 1e-6)},
+    )
+
+
+def factor_cost(data: Dataset, factors: int, vector_steps: float, bytes_per_row: int) -> Cost:
+    """`vector_steps` counts the passes of training over one row of factors."""
+    (users, items), width = data.shape, factors + LANES
+    seconds = vector_steps * width * 7e-11 + users * items * (factors * 3e-11 + 6e-10)
+    return Cost(seconds, (users + 2 * items) * width * 12 + len(data) * bytes_per_row + items * 512)

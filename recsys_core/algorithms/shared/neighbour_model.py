@@ -1,0 +1,170 @@
+"""The model of both kNNs."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from recsys_core.algorithms.history import History
+from recsys_core.algorithms.kernels.similarity import SLAB_ROWS, sum_neighbours
+from recsys_core.algorithms.model import Model
+from recsys_core.algorithms.shared.biases import Centring
+from recsys_core.algorithms.shared.similarity import Similarity, Slab, running_sums
+from recsys_core.algorithms.shared.tables import Rows
+from recsys_core.algorithms.terms import Term, bias_terms, fallback_term
+from recsys_core.compute.threads import run_tasks, spans
+from recsys_core.data.dataset import Dataset
+from recsys_core.limits import MEGABYTE, python_limits
+
+if TYPE_CHECKING:
+    from recsys_core.algorithms.shared.knn import Knn
+
+KEPT_LIST_BYTES = python_limits().job_mb * MEGABYTE // 6
+# On clicks, items that no neighbour has are ordered by popularity, scaled to stay below any real score.
+_POPULARITY_CEILING = 1e-9
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class NeighbourModel(Model):
+    algorithm: Knn
+    centring: Centring
+    by_user: Rows  # ratings less their centre, of the users served
+    by_item: Rows  # the same, transposed
+    among_users: Similarity
+    among_items: Similarity
+    # Every user's list needs the neighbours of every item, so those are kept while they fit the budget.
+    item_slabs: dict[int, Slab] = field(default_factory=dict)
+    # A newcomer's neighbours are the users of training.
+    trained: NeighbourModel | None = None
+
+    @property
+    def by_users(self) -> bool:
+        return self.algorithm.by_users
+
+    @property
+    def similarity(self) -> Similarity:
+        return self.among_users if self.by_users else self.among_items
+
+    @property
+    def _voters(self) -> Rows:
+        """For each column, the rows that have an entry in it."""
+        return (self.trained or self).by_item if self.by_users else self.by_user
+
+    @property
+    def _listed(self) -> int:
+        """On ratings the nearest differ from cell to cell, so a row's whole list is needed."""
+        return len(self.similarity) if self.predicts_ratings else self.algorithm.neighbors
+
+    def _sum(self, slab: Slab, votes: Rows, out: np.ndarray) -> None:
+        damping = self.algorithm.damping if self.predicts_ratings else -1.0
+        sum_neighbours(*slab, votes, self.algorithm.neighbors, damping, running_sums(out.shape[1]), out)
+
+    def _item_slab(self, span: slice) -> Slab:
+        slab = self.item_slabs.get(span.start)
+        if slab is None:
+            slab = self.among_items.slab(np.arange(span.start, span.stop), self._listed)
+            if sum(kept.keys.nbytes for kept in list(self.item_slabs.values())) < KEPT_LIST_BYTES:
+                self.item_slabs[span.start] = slab
+        return slab
+
+    @staticmethod
+    def block_of_users(data: Dataset) -> int:
+        """Item kNN walks all its lists once for each block, so it wants blocks as large as memory allows."""
+        return max(32, 2**23 // len(data.items))
+
+    def prepare_to_rank(self, user_count: int) -> int:
+        if self.by_users:
+            return SLAB_ROWS
+        block = self.block_of_users(self.train)
+        if user_count > block and not self.item_slabs:
+            run_tasks(lambda span: len(self._item_slab(span)), spans(len(self.items), SLAB_ROWS))
+        return block
+
+    def _score_rows(self, users: np.ndarray) -> np.ndarray:
+        scores = self._base_rows(users)
+        if self.by_users:
+            sums = np.empty_like(scores)
+            self._sum(self.among_users.slab(users, self._listed), (self.trained or self).by_user, sums)
+            return np.add(scores, sums, out=scores)
+        votes = Rows.of(self.by_user.matrix(len(self.items))[users].T.tocsr())
+
+        def add(span: slice) -> None:
+            sums = np.empty((span.stop - span.start, len(users)), np.float32)
+            self._sum(self._item_slab(span), votes, sums)
+            scores[:, span] += sums.T
+
+        run_tasks(add, spans(len(self.items), SLAB_ROWS))
+        return scores
+
+    def _base_rows(self, users: np.ndarray) -> np.ndarray:
+        if self.predicts_ratings:
+            return self.centring.biases.rows(users)
+        return np.tile(self._faint_popularity(slice(None)).astype(np.float32), (len(users), 1))
+
+    def _faint_popularity(self, items: np.ndarray | slice | int) -> np.ndarray:
+        return self.train.item_counts[items] * (_POPULARITY_CEILING / (len(self.train.users) + 1))
+
+    def _score_pairs(self, users: np.ndarray, items: np.ndarray) -> np.ndarray:
+        rows, columns = (users, items) if self.by_users else (items, users)
+        most = self.algorithm.neighbors
+        if self.predicts_ratings:
+            offsets = self.similarity.average_pairs(rows, columns, self._voters, most, self.algorithm.damping)
+            return self.centring.biases.pairs(users, items) + offsets
+        distinct, place = np.unique(rows, return_inverse=True)
+        nearest, voters = self.similarity.table(distinct, most), self._voters.matrix(len(self.similarity))
+        nearest.sort_indices()
+        sums = run_tasks(
+            lambda span: (nearest[place[span]] * voters[columns[span]]).sum(1), spans(len(rows), 2048)
+        )
+        return np.concatenate(sums) + self._faint_popularity(items)
+
+    def falls_back(self, users: np.ndarray, items: np.ndarray, scores: np.ndarray) -> np.ndarray:
+        if self.predicts_ratings:
+            biases = self.centring.biases
+            own = (biases.mean + biases.user[users]).astype(np.float32)
+            unsupported = scores == own + biases.item[items].astype(np.float32)
+        else:
+            unsupported = np.abs(scores) <= _POPULARITY_CEILING
+        return unsupported | ~self.covers(users, items)
+
+    def _terms(self, user: int, item: int) -> list[Term]:
+        row, column = (user, item) if self.by_users else (item, user)
+        entries = self._voters.entries(column)
+        voters, votes = self._voters.columns[entries], self._voters.values[entries].astype(float)
+        others, similarity = self.similarity.nearest(row, self._listed)
+        voted = np.flatnonzero(np.isin(others, voters))[: self.algorithm.neighbors]
+        others, similarity = others[voted], similarity[voted].astype(float)
+        values = votes[np.searchsorted(voters, others)]
+
+        weight = np.abs(similarity).sum()
+        if not weight:
+            base = (
+                self.centring.biases.pairs(user, item)
+                if self.predicts_ratings
+                else self._faint_popularity(item)
+            )
+            return [fallback_term(float(base), self.predicts_ratings, "no neighbour has anything to say")]
+        shares = similarity * values / (weight + self.algorithm.damping if self.predicts_ratings else 1)
+        labels = (self.train.users if self.by_users else self.items).labels
+        details = zip(others, shares, similarity, values, self.similarity.overlap(row, others), strict=True)
+        return bias_terms(self.centring.biases, user, item, self.predicts_ratings) + [
+            Term(labels[other], share, "neighbour", other, *rest) for other, share, *rest in details
+        ]
+
+    def related_items(self, items: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:
+        return self.among_items.nearest_of_each(items, n)
+
+    def adopt(self, newcomer: History) -> NeighbourModel:
+        centring = self.centring.for_newcomer(newcomer.rows)
+        values = centring.deviations(newcomer.rows) if self.predicts_ratings else newcomer.weights
+        by_user = Rows.single(newcomer.items, values)
+        return replace(
+            self,
+            newcomer=newcomer,
+            trained=self.trained or self,
+            centring=centring,
+            by_user=by_user,
+            among_users=self.among_users.of_outsiders(by_user),
+        )

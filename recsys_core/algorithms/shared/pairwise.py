@@ -1,0 +1,103 @@
+"""Gradient ascent on pairs of a clicked and an unclicked item."""
+
+import numpy as np
+
+from recsys_core.algorithms.kernels import triples as kernels
+from recsys_core.algorithms.shared.tables import equal_work
+from recsys_core.compute.draws import new_counter
+from recsys_core.compute.threads import run_tasks
+from recsys_core.data.dataset import Dataset
+
+MOST_MARK_BYTES = 2**25
+_EPOCHS_BETWEEN_REGROUPING = 4
+
+
+class Ascent:
+    """One training in progress, advanced an epoch or a triple at a time.
+
+    Users are cut into fixed blocks, and items into as many random groups. A block paired with a group shares
+    nothing with the other pairings, so they run together. Groups are redrawn so that any two items can meet.
+    """
+
+    def __init__(
+        self,
+        clicks: Dataset,
+        offered: np.ndarray,
+        w: np.ndarray,
+        h: np.ndarray,
+        bias: np.ndarray,
+        rates: np.ndarray,
+        penalty: float,
+        batch: int,
+        rng: np.random.Generator,
+        blocks: int,
+    ) -> None:
+        self.clicks, self.w, self.h, self.bias, self.epoch = clicks, w, h, bias, 0
+        self._offered, self._rates, self._penalty = offered.astype(np.uint32), rates, np.float32(penalty)
+        self._batch, self._rng, self._blocks = batch, rng, blocks
+        self._edges = clicks.user_starts[equal_work(clicks.user_counts, blocks)]
+        self._grouped = np.empty((len(clicks), 2), np.uint32)
+        self._scratch = [
+            (
+                np.empty((4, kernels.DRAWN_AT_ONCE), np.uint32),
+                np.empty_like(bias),
+                np.empty(batch + 16, np.float32),
+            )
+            for _ in range(blocks)
+        ]
+        needed = 2 ** int(np.ceil(np.log2(max(len(h) / 32, 1))))
+        words = min(needed, 2 ** int(np.log2(max(MOST_MARK_BYTES / 4 / len(w), 1))))
+        marks = np.zeros((len(w), words), np.uint32)
+        kernels.mark_clicks(clicks.user, clicks.item, marks)
+        self._lookup = marks, words < needed, clicks.user_starts, clicks.item
+        self._regroup()
+
+    def _regroup(self) -> None:
+        shuffled = self._rng.permutation(self._offered)
+        self._groups = [np.sort(shuffled[group :: self._blocks]) for group in range(self._blocks)]
+        item_group = np.zeros(len(self.h), np.uint8)
+        for group, members in enumerate(self._groups):
+            item_group[members] = group
+
+        def cells_of(block: int) -> list[np.ndarray]:
+            rows, starts = slice(*self._edges[block : block + 2]), np.zeros(self._blocks + 2, np.int64)
+            grouped = self._grouped[rows]
+            kernels.group_clicks(self.clicks.user[rows], self.clicks.item[rows], item_group, starts, grouped)
+            return [grouped[starts[group] : starts[group + 1]] for group in range(self._blocks)]
+
+        self._cells = run_tasks(cells_of, range(self._blocks))
+
+    def run_epoch(self, draws: int | None = None) -> float:
+        """As many draws in each cell as it has clicks, unless told otherwise. Returns the mean margin size."""
+        if self._blocks > 1 and self.epoch and self.epoch % _EPOCHS_BETWEEN_REGROUPING == 0:
+            self._regroup()
+
+        def learn(task: tuple[int, int, int]) -> float:
+            block, group, counter = task
+            cell, (triples, own_bias, margins) = self._cells[block][group], self._scratch[block]
+            return float(
+                kernels.learn_from_clicks(
+                    cell, self._groups[group], *self._lookup, counter, draws or len(cell), triples,
+                    self._batch, self.w, self.h, self.bias, own_bias, self._rates, self._penalty, margins,
+                )
+            )  # fmt: skip
+
+        size, blocks = 0.0, self._blocks
+        for shift in range(blocks):
+            counter = new_counter(self._rng)
+            size += sum(
+                run_tasks(learn, [(n, (n + shift) % blocks, counter + (n << 48)) for n in range(blocks)])
+            )
+        self.epoch += 1
+        return size / len(self.clicks)
+
+    def draw(self, count: int = 1) -> np.ndarray:
+        """Up to `count` triples as the columns of a 3-row array. Fewer if users have clicked everything."""
+        triples, counter = np.empty((4, count), np.uint32), new_counter(self._rng)
+        drawn = kernels.draw_triples(self._grouped, self._offered, *self._lookup, counter, count, triples)
+        return np.ascontiguousarray(triples[:3, :drawn])
+
+    def apply(self, triples: np.ndarray) -> None:
+        """The textbook step for each column (user, clicked, unclicked)."""
+        state = self.w, self.h, self.bias, self._rates, self._penalty, self._scratch[0][2]
+        kernels.apply_triples(np.array(triples, np.uint32, order="C"), triples.shape[1], 1, *state)

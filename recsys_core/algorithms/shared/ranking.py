@@ -1,0 +1,67 @@
+"""Ranks every item for many users, a block of users at a time."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from recsys_core.algorithms.kernels.ranking import rank_block
+from recsys_core.compute.threads import run_tasks, serial_blas, spans
+from recsys_core.data.dataset import Dataset
+
+if TYPE_CHECKING:
+    from recsys_core.algorithms.model import Model
+
+
+class Ranking(NamedTuple):
+    items: np.ndarray  # users × length, best first; -1 where nothing is left to offer
+    scores: np.ndarray
+    hits: np.ndarray  # which places hold a hidden item
+    rivals: np.ndarray  # for each user, how many items are neither known nor hidden
+    above: np.ndarray  # for each hidden row of the ranked users, the rivals that score higher
+    level: np.ndarray  # and those that score the same
+
+
+def rank_items(
+    model: Model,
+    users: np.ndarray,
+    length: int,
+    *,
+    hidden: Dataset | None = None,
+    allowed: np.ndarray | None = None,
+    repeats: bool = False,
+) -> Ranking:
+    """Top lists from the items seen in training. `allowed` is a mask that narrows those further."""
+    users = users.astype(np.int64)
+    known, offered = model.known, model.train.item_counts > 0
+    barred = np.flatnonzero(~offered if allowed is None else ~(offered & allowed))
+    # One more user than there are, with no rows, stands for every unknown one.
+    owners = np.where(users < 0, len(known.users), users)
+    nothing = np.zeros(len(known.users) + 2, np.int64), np.zeros(0, np.int32)
+    known_rows = nothing if repeats else (np.append(known.user_starts, len(known)), known.item)
+    hidden_rows = nothing if hidden is None else (np.append(hidden.user_starts, len(hidden)), hidden.item)
+
+    shape = len(users), max(1, min(length, len(offered)))
+    items, scores = np.empty(shape, np.int32), np.empty(shape, np.float32)
+    hits = np.empty(shape, bool)
+    ranks, rivals = np.zeros((len(hidden_rows[1]), 3), np.float32), np.empty(len(users), np.int64)
+
+    def rank(span: slice) -> None:
+        block = model.score_rows(users[span])
+        rank_block(
+            block,
+            owners[span],
+            barred,
+            *known_rows,
+            *hidden_rows,
+            items[span],
+            scores[span],
+            hits[span],
+            ranks,
+            rivals[span],
+        )
+
+    with serial_blas:
+        run_tasks(rank, spans(len(users), model.prepare_to_rank(len(users))))
+    return Ranking(items, scores, hits, rivals, ranks[:, 1], ranks[:, 2])

@@ -1,0 +1,73 @@
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from recsys_core.algorithms import settings as shared
+from recsys_core.algorithms.algorithm import Cost, suited_factors
+from recsys_core.algorithms.history import History
+from recsys_core.algorithms.settings import setting
+from recsys_core.algorithms.shared.biases import CENTERS, Centring
+from recsys_core.algorithms.shared.decomposition import right_singular_vectors
+from recsys_core.algorithms.shared.factors import FactorAlgorithm, FactorModel, factor_cost
+from recsys_core.algorithms.shared.tables import Rows
+from recsys_core.data.dataset import Dataset
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class SvdModel(FactorModel):
+    singular_values: np.ndarray
+    centring: Centring
+
+
+@dataclass(frozen=True, kw_only=True)
+class Svd(FactorAlgorithm):
+    """centre + U·Σ·Vᵀ, the best fit of low rank to the centred matrix with zeros in its blanks."""
+
+    name = "svd"
+    title = "SVD"
+    summary = "Compresses the whole table to its strongest patterns in one step, treating blanks as values."
+    formula = r"\hat r_{ui} = c_{ui} + (U \Sigma V^\top)_{ui}"
+    rates = True
+    textbook: ClassVar[Mapping[str, Any]] = {"factors": 2, "center": "overall"}
+
+    factors: int = shared.factors(16)
+    center: str = setting(
+        "baseline", "Centre on", "What a blank is taken to be. Centring on each item's mean gives PCA.",
+        choices=CENTERS, only_for="ratings",
+    )  # fmt: skip
+
+    @classmethod
+    def defaults_for(cls, data: Dataset) -> dict[str, Any]:
+        return {"factors": suited_factors(data, int(np.clip(len(data) ** 0.5 / 18, 2, 64)))}
+
+    def cost(self, data: Dataset) -> Cost:
+        seconds, size = factor_cost(data, self.factors, 40 * len(data), 50)
+        return Cost(seconds + sum(data.shape) * (self.factors + 16) ** 2 * 1e-9, 4 * size)
+
+    def train(self, data: Dataset, seed: int) -> Iterator[SvdModel]:
+        centring = Centring.of(data, self.center)
+        matrix = Rows.by_user(data, centring.deviations(data)).matrix(len(data.items))
+        values, vectors = right_singular_vectors(matrix, self.factors, seed)
+        # Each side takes the root of the singular values, so that users and items share one map.
+        h = vectors * np.sqrt(values, dtype=np.float32)
+        w = _project(matrix @ h, values)
+        yield SvdModel(
+            algorithm=self,
+            train=data,
+            w=w,
+            h=h,
+            biases=centring.biases,
+            singular_values=values,
+            centring=centring,
+        )
+
+    def fold_in(self, model: Any, newcomer: History) -> tuple[np.ndarray, float]:
+        centring = model.centring.for_newcomer(newcomer.rows)
+        values = centring.deviations(newcomer.rows) if model.predicts_ratings else newcomer.weights
+        return _project(values @ model.h[newcomer.items], model.singular_values), centring.biases.user[0]
+
+
+def _project(products: np.ndarray, singular_values: np.ndarray) -> np.ndarray:
+    return (products / np.where(singular_values > 0, singular_values, 1)).astype(np.float32)

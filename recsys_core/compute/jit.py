@@ -1,0 +1,29 @@
+"""The one way that kernels are compiled."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numba
+
+_OPTIONS: dict[str, Any] = {
+    "nogil": True,
+    "error_model": "numpy",
+    # Not the full fastmath set: NaN and infinity must survive, because they reveal divergence.
+    "fastmath": {"contract", "reassoc", "nsz"},
+    "no_cfunc_wrapper": True,
+    # Kernels allocate nothing. Without reference counts, threads that share an array do not contend for it.
+    "_nrt": False,
+}
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile on first call. Kernels are serial: two `parallel=True` kernels at once can abort a process."""
+    try:
+        return numba.njit(cache=True, **_OPTIONS)(function)
+    except RuntimeError:  # no folder is writable
+        return numba.njit(**_OPTIONS)(function)
+
+
+def inline(function: Callable[..., Any]) -> Any:
+    """A piece of a kernel, not callable from Python."""
+    return numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
