@@ -23,7 +23,7 @@ class BiasedMf(SquaredError):
     }
 
     bias_shrinkage: float = setting(
-        3.0,
+        2.0,
         "Bias shrinkage",
         "Each bias starts with this many imaginary average ratings, so that one rave review proves little.",
         0,

@@ -37,8 +37,8 @@ class Bpr(FactorAlgorithm):
 
     factors: int = shared.factors(64)
     epochs: int = shared.epochs(200, (25, 50, 100, 200, 400))
-    learning_rate: float = shared.learning_rate(0.03, (0.005, 0.01, 0.03, 0.06, 0.1))
-    regularization: float = shared.regularization(0.02, (0.002, 0.005, 0.01, 0.02, 0.04, 0.08))
+    learning_rate: float = shared.learning_rate(0.025, (0.005, 0.01, 0.025, 0.05, 0.1))
+    regularization: float = shared.regularization(0.02, (0.002, 0.005, 0.01, 0.02, 0.04, 0.08), follows_data=True)
     liked: float | None = setting(
         None,
         "Liked from",
@@ -61,7 +61,9 @@ class Bpr(FactorAlgorithm):
 
     @classmethod
     def defaults_for(cls, data: Dataset) -> dict[str, Any]:
-        return {"factors": suited_factors(data, 64), "batch": 32 if len(data) >= 2000 else 1}
+        # In a dense table the few unclicked items are easy to memorise.
+        penalty = round(max(0.02, 0.1 * data.density), 2)
+        return {"factors": suited_factors(data, 64), "regularization": penalty, "batch": 32 if len(data) >= 2000 else 1}
 
     def cost(self, data: Dataset) -> Cost:
         seconds, size = factor_cost(data, self.factors, (3 + 8 / self.batch) * len(data) * self.epochs, 30)
@@ -74,15 +76,13 @@ class Bpr(FactorAlgorithm):
         """The state before the first epoch, for callers that want single steps."""
         clicks, rng = self._positives(data), np.random.default_rng(seed)
         if not len(clicks):
-            raise TrainingError(
-                f"No rating reaches {self.liked:g}, so nothing counts as liked.", {"liked": None}
-            )
+            raise TrainingError(f"No rating reaches {self.liked:g}, so nothing counts as liked.", {"liked": None})
         w = random_factors(rng, clicks.user_counts, self.factors, self.initial_spread)
         h = random_factors(rng, data.item_counts, self.factors, self.initial_spread)
         rates = np.array([1, 1, self.item_bias], np.float32) * np.float32(self.learning_rate)
         offered, bias = np.flatnonzero(data.item_counts), np.zeros(len(h), np.float32)
-        # Few items would leave each block with too few pairs to compare.
-        blocks = min(grid_size(len(clicks)), max(1, len(offered) // 32))
+        # A group needs enough items to compare, and enough clicks to repay copying them.
+        blocks = max(1, min(grid_size(len(clicks)), len(offered) // 32, len(clicks) // (3 * len(offered))))
         return Ascent(clicks, offered, w, h, bias, rates, self.regularization, self.batch, rng, blocks)
 
     def model(self, data: Dataset, ascent: Ascent) -> FactorModel:

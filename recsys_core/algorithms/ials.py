@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -30,9 +31,7 @@ class Ials(FactorAlgorithm):
 
     factors: int = shared.factors(64)
     epochs: int = shared.epochs(15, (5, 10, 15, 30))
-    regularization: float = shared.regularization(
-        25.0, (1.0, 3.0, 10.0, 20.0, 40.0, 80.0, 160.0), follows_data=True
-    )
+    regularization: float = shared.regularization(25.0, (1.0, 3.0, 10.0, 20.0, 40.0, 80.0, 160.0), follows_data=True)
     confidence: float = setting(
         3.0, "Confidence", "How many times more a click weighs than a blank.", 1, 1000,
         search=(1.0, 2.0, 3.0, 5.0, 10.0, 20.0), follows_data=True,
@@ -45,7 +44,7 @@ class Ials(FactorAlgorithm):
     @classmethod
     def defaults_for(cls, data: Dataset) -> dict[str, Any]:
         users, items = (np.count_nonzero(counts) for counts in (data.user_counts, data.item_counts))
-        density = len(data) / (users * items)
+        density = data.density
         confidence = float(round(np.clip(0.7 / density**0.5, 2, 20)))
         # The penalty erases patterns weaker than itself. This is the strength that chance alone reaches.
         noise = (density * (1 - density)) ** 0.5 * (users**0.5 + items**0.5)
@@ -85,7 +84,7 @@ class Ials(FactorAlgorithm):
 
         pieces = 1 if len(extra) < 5000 else 2 * (1 + len(extra) // 300_000)
         edges = equal_work(np.diff(rows.starts) + self.factors // 2, pieces).tolist()
-        run_tasks(solve, list(zip(edges, edges[1:], strict=False)))
+        run_tasks(solve, list(pairwise(edges)))
 
     def train(self, data: Dataset, seed: int) -> Iterator[FactorModel]:
         by_user = Rows.by_user(data, self._confidences(data))

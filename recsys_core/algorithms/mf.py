@@ -11,9 +11,7 @@ class Mf(SquaredError):
 
     name = "mf"
     title = "Matrix factorisation"
-    summary = (
-        "Finds a few hidden tastes, and predicts a rating from how well a person and an item match on them."
-    )
+    summary = "Finds a few hidden tastes, and predicts a rating from how well a person and an item match on them."
     formula = r"\hat r_{ui} = w_u \cdot h_i"
 
     def origin(self, mean: float, unit: float) -> float:

@@ -53,9 +53,7 @@ class Model(ABC):
         """Unclipped scores, users × item ids."""
         ids, positions = self._users(users)
         if len(ids) * len(self.train.items) * 4 > python_limits().job_mb * MEGABYTE:
-            raise DataError(
-                f"The scores of {len(ids):,} users would not fit in memory. Ask for fewer at once."
-            )
+            raise DataError(f"The scores of {len(ids):,} users would not fit in memory. Ask for fewer at once.")
         _warn_of_fallbacks(~self.informed_users[positions], "users")
         index, columns = ids.rename("user"), self.train.items.index.rename("item")
         return pd.DataFrame(self.score_table(positions), index=index, columns=columns, copy=False)
@@ -168,11 +166,7 @@ class Model(ABC):
         if not self.predicts_ratings:
             return Biases.flat(self.known, item=self.train.item_counts.astype(float))
         biases, shrinkage = baseline_biases(self.train)
-        return (
-            biases
-            if self.newcomer is None
-            else biases.for_newcomer(self.known.item, self.known.value, shrinkage)
-        )
+        return biases if self.newcomer is None else biases.for_newcomer(self.known.item, self.known.value, shrinkage)
 
     def score_pairs(self, users: np.ndarray, items: np.ndarray) -> np.ndarray:
         users, items = users.astype(np.int64), items.astype(np.int64)
@@ -250,7 +244,5 @@ class Model(ABC):
 
 def _warn_of_fallbacks(fallback: np.ndarray, noun: str) -> None:
     if fallback.any():
-        message = (
-            f"{fallback.sum():,} of {len(fallback):,} {noun} were not in training and get a fallback score."
-        )
+        message = f"{fallback.sum():,} of {len(fallback):,} {noun} were not in training and get a fallback score."
         warnings.warn(message, FallbackWarning, stacklevel=3)

@@ -48,9 +48,7 @@ class Ppmi(FactorAlgorithm):
 
     def cost(self, data: Dataset) -> Cost:
         meetings = float(np.square(data.user_counts, dtype=float).sum())
-        pairs = min(
-            meetings / self.min_together**2, np.count_nonzero(data.item_counts >= self.min_together) ** 2
-        )
+        pairs = min(meetings / self.min_together**2, np.count_nonzero(data.item_counts >= self.min_together) ** 2)
         seconds, size = factor_cost(data, self.factors, 20 * pairs, 40)
         return Cost(seconds + meetings * 1e-9 + pairs * 4e-8, 3 * size + 24 * pairs)
 

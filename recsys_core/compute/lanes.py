@@ -100,9 +100,7 @@ def _four(_: Any, first: Any, second: Any, third: Any, fourth: Any) -> Any:
 
 def _shuffle(builder: Any, value: Any, lanes: Any) -> Any:
     lanes = list(lanes)
-    return builder.shuffle_vector(
-        value, value, ir.Constant(ir.VectorType(cgutils.int32_t, len(lanes)), lanes)
-    )
+    return builder.shuffle_vector(value, value, ir.Constant(ir.VectorType(cgutils.int32_t, len(lanes)), lanes))
 
 
 @intrinsic

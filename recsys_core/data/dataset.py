@@ -60,6 +60,11 @@ class Dataset:
     def item_counts(self) -> np.ndarray:
         return np.bincount(self.item, minlength=len(self.items))
 
+    @property
+    def density(self) -> float:
+        """The share of cells that are filled, among the users and items that have any."""
+        return len(self) / max(int(np.count_nonzero(self.user_counts)) * int(np.count_nonzero(self.item_counts)), 1)
+
     @cached_property
     def fingerprint(self) -> str:
         """Equal for two data sets with the same ids, pairs, values and times."""

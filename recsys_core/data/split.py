@@ -58,9 +58,7 @@ class Split:
                 f"With only {len(self.data)} rows the data is too small to split, so the model trains on all "
                 "of it. Its figures show how well it remembers, not how well it predicts."
             )
-        how = {"random": "at random", "last": "by each user's last events", "date": "by date"}[
-            self.plan.method
-        ]
+        how = {"random": "at random", "last": "by each user's last events", "date": "by date"}[self.plan.method]
         if self.plan.method == "date" and self.test.time is not None:
             how += f", testing from {self.test.time.min().astype('datetime64[D]')}"
         users, items = self.unseen
@@ -71,9 +69,7 @@ class Split:
         )
 
 
-def split(
-    data: Dataset, method: str = "random", test: float = 0.2, validation: float = 0.1, seed: int = 0
-) -> Split:
+def split(data: Dataset, method: str = "random", test: float = 0.2, validation: float = 0.1, seed: int = 0) -> Split:
     """Rows with no date always go to training when the split is by time."""
     plan = SplitPlan(method, test, validation, seed)
     part = _parts(data, plan) if len(data) >= FEWEST_ROWS else np.full(len(data), _TRAIN)

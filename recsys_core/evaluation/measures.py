@@ -16,9 +16,7 @@ class Measure(NamedTuple):
 LIST_LENGTH = 10
 
 MEASURES = {
-    "hit_rate": Measure(
-        "Hit rate", "The share of users with at least one hidden item in their list.", is_share=True
-    ),
+    "hit_rate": Measure("Hit rate", "The share of users with at least one hidden item in their list.", is_share=True),
     "ndcg": Measure(
         "NDCG",
         "Credit for hidden items in the list, 1 / log₂(place + 1) each, divided by the most that the user "
@@ -42,8 +40,6 @@ MEASURES = {
         "The share of a user's list that bestsellers would have shown them too.",
         is_share=True,
     ),
-    "rmse": Measure(
-        "RMSE", "The root of the mean squared error of predicted ratings. Large misses weigh most.", True
-    ),
+    "rmse": Measure("RMSE", "The root of the mean squared error of predicted ratings. Large misses weigh most.", True),
     "mae": Measure("MAE", "How far a predicted rating is from the real one, on average.", True),
 }

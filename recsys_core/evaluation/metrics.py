@@ -41,9 +41,7 @@ class ListQuality:
         if measure == "map":
             return (hits * hits.cumsum(1) / places).sum(1) / possible
         found = hits.sum(1)
-        return {"hit_rate": 1.0 * (found > 0), "precision": found / k, "recall": found / self.hidden_counts}[
-            measure
-        ]
+        return {"hit_rate": 1.0 * (found > 0), "precision": found / k, "recall": found / self.hidden_counts}[measure]
 
     @cached_property
     def _auc(self) -> np.ndarray:
@@ -121,9 +119,7 @@ def rankable(train: Dataset, hidden: Dataset, liked: float | None = None) -> Dat
     keep = (train.user_counts > 0)[hidden.user] & (train.item_counts > 0)[hidden.item]
     if liked is not None and hidden.kind == "ratings":
         if len(hidden) and not (hidden.value >= liked).any():
-            raise DataError(
-                f"No held-out rating reaches {liked:g}, so there is nothing to find. Lower the threshold."
-            )
+            raise DataError(f"No held-out rating reaches {liked:g}, so there is nothing to find. Lower the threshold.")
         keep &= hidden.value >= liked
     return hidden if keep.all() else hidden.subset(keep)
 
@@ -179,6 +175,4 @@ def _in_positions_of(train: Dataset, other: Dataset) -> Dataset:
     user = train.users.positions(other.users.ids)[other.user]
     item = train.items.positions(other.items.ids)[other.item]
     order = np.argsort(user * (len(train.items) + 1) + item, kind="stable")
-    return replace(
-        train, user=user[order], item=item[order], value=other.value[order], kind=other.kind, time=None
-    )
+    return replace(train, user=user[order], item=item[order], value=other.value[order], kind=other.kind, time=None)

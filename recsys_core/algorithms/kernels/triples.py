@@ -9,6 +9,7 @@ from recsys_core.compute.jit import inline, kernel
 from recsys_core.compute.lanes import LANES, load, store, total, zero
 
 DRAWN_AT_ONCE = 512
+_STRETCH = 2048
 _REDRAWS = 64  # then the triple is dropped: its user has clicked all, or nearly all, that is on offer
 
 
@@ -22,17 +23,20 @@ def mark_clicks(user: np.ndarray, item: np.ndarray, marks: np.ndarray) -> None:
 
 @kernel
 def group_clicks(
-    user: np.ndarray, item: np.ndarray, item_group: np.ndarray, starts: np.ndarray, grouped: np.ndarray
+    user: np.ndarray, item: np.ndarray, group_of: np.ndarray, seat: np.ndarray, starts: np.ndarray, grouped: np.ndarray
 ) -> None:
-    """Sort clicks by their item's group. `starts` comes in as zeros, two more than there are groups."""
+    """Sort clicks by their item's group, as (user, the item's seat in its group).
+
+    `starts` comes in as zeros, two more than there are groups.
+    """
     for row in range(len(item)):
-        starts[item_group[np.uint32(item[row])] + 2] += 1
+        starts[group_of[np.uint32(item[row])] + 2] += 1
     for group in range(2, len(starts)):
         starts[group] += starts[group - 1]
     for row in range(len(item)):
-        group = item_group[np.uint32(item[row])] + 1
+        group = group_of[np.uint32(item[row])] + 1
         place = np.uint64(starts[group])
-        grouped[place, 0], grouped[place, 1] = user[row], item[row]
+        grouped[place, 0], grouped[place, 1] = user[row], seat[np.uint32(item[row])]
         starts[group] += 1
 
 
@@ -59,11 +63,16 @@ def draw_triples(
 ) -> int:
     """Fill rows 0 to 2 of `triples` with clicks and offered items that their users have not clicked.
 
-    Returns how many were drawn. Row 3 is scratch. It uses fewer than `count` × 128 random numbers.
+    Items are given as seats in `offered`. Returns how many were drawn.
+    Row 3 is scratch. It uses fewer than `count` × 128 random numbers.
     """
     last = marks.shape[1] - 1
+    # Every click is equally likely, but one call's come from one stretch, whose users then stay in the cache.
+    size = np.uint64(len(clicks))
+    first, stretch = random_below(counter - 1, size), _STRETCH if size > _STRETCH else np.int64(size)
     for n in range(count):
-        click = random_below(counter + n, len(clicks))
+        click = first + random_below(counter + n, stretch)
+        click = click if click < size else click - size
         triples[0, n], triples[1, n], triples[3, n] = clicks[click, 0], clicks[click, 1], n
     counter += count
     pending = count
@@ -72,8 +81,8 @@ def draw_triples(
         failed = 0
         for n in range(pending):
             place = triples[3, n]
-            u, j = triples[0, place], offered[random_below(counter + n, len(offered))]
-            triples[2, place] = j
+            seat = random_below(counter + n, len(offered))
+            u, j, triples[2, place] = triples[0, place], offered[seat], seat
             marked = (marks[u, np.uint32((j >> 5) & last)] >> (j & 31)) & 1
             if shared_marks and marked and not _has_clicked(user_starts, clicked, u, j):
                 continue
@@ -164,22 +173,27 @@ def learn_from_clicks(
     w: np.ndarray,
     h: np.ndarray,
     bias: np.ndarray,
+    own_h: np.ndarray,
     own_bias: np.ndarray,
     rates: np.ndarray,
     penalty: np.float32,
     margins: np.ndarray,
 ) -> float:
     """Draw and apply `draws` triples. Only the users of `clicks` and the `offered` items change."""
-    # Neighbouring biases share a cache line, so each thread works on a copy of its own.
-    for n in range(len(offered)):
-        own_bias[offered[n]] = bias[offered[n]]
+    # Work on a compact copy: a core prefetches neighbouring rows, and would keep taking them from the others.
+    for seat in range(len(offered)):
+        own_bias[seat] = bias[offered[seat]]
+        for k in range(0, h.shape[1], LANES):
+            store(own_h, seat, k, load(h, offered[seat], k))
     size = 0.0
     for done in range(0, draws, DRAWN_AT_ONCE):
         count = DRAWN_AT_ONCE if draws - done > DRAWN_AT_ONCE else draws - done
         count = draw_triples(
             clicks, offered, marks, shared_marks, user_starts, clicked, counter + done * 128, count, triples
         )
-        size += apply_triples(triples, count, batch, w, h, own_bias, rates, penalty, margins)
-    for n in range(len(offered)):
-        bias[offered[n]] = own_bias[offered[n]]
+        size += apply_triples(triples, count, batch, w, own_h, own_bias, rates, penalty, margins)
+    for seat in range(len(offered)):
+        bias[offered[seat]] = own_bias[seat]
+        for k in range(0, h.shape[1], LANES):
+            store(h, offered[seat], k, load(own_h, seat, k))
     return size

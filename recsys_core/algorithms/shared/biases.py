@@ -108,9 +108,7 @@ class Centring:
         flat = Biases.flat(data, float(data.value.mean()))
         if center == "overall":
             return cls(flat, np.inf)
-        positions, counts = (
-            (data.user, data.user_counts) if center == "user" else (data.item, data.item_counts)
-        )
+        positions, counts = (data.user, data.user_counts) if center == "user" else (data.item, data.item_counts)
         offsets = np.bincount(positions, data.value - flat.mean, len(counts)) / np.maximum(counts, 1)
         if center == "user":
             return cls(replace(flat, user=offsets), 0)
@@ -126,6 +124,4 @@ class Centring:
         return deviations
 
     def for_newcomer(self, history: Dataset) -> "Centring":
-        return replace(
-            self, biases=self.biases.for_newcomer(history.item, history.value, self.user_shrinkage)
-        )
+        return replace(self, biases=self.biases.for_newcomer(history.item, history.value, self.user_shrinkage))

@@ -25,9 +25,7 @@ def right_singular_vectors(matrix: sparse.csr_array, count: int, seed: int) -> t
     real = values[:count] > 1e-5 * values[0]
     missing = count - len(real)
     vectors = vectors[:, :count] * real * np.where(vectors[:, :count].sum(0) < 0, -1, 1)
-    return np.pad(values[:count] * real, (0, missing)), np.pad(vectors, ((0, 0), (0, missing))).astype(
-        np.float32
-    )
+    return np.pad(values[:count] * real, (0, missing)), np.pad(vectors, ((0, 0), (0, missing))).astype(np.float32)
 
 
 def _by_iteration(matrix: sparse.csr_array, width: int, seed: int) -> tuple[np.ndarray, np.ndarray]:

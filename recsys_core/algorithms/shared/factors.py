@@ -95,8 +95,7 @@ class FactorModel(Model):
     def _terms(self, user: int, item: int) -> list[Term]:
         own, theirs = self.user_factors[user].tolist(), self.item_factors[item].tolist()
         return bias_terms(self.biases, user, item, self.predicts_ratings) + [
-            Term(f"Factor {k + 1}", own[k] * theirs[k], "factor", k, own[k], theirs[k])
-            for k in range(len(own))
+            Term(f"Factor {k + 1}", own[k] * theirs[k], "factor", k, own[k], theirs[k]) for k in range(len(own))
         ]
 
     def related_items(self, items: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:
@@ -105,9 +104,7 @@ class FactorModel(Model):
     def adopt(self, newcomer: History) -> FactorModel:
         vector, bias = self.algorithm.fold_in(self, newcomer) if len(newcomer.items) else (0 * self.h[0], 0.0)
         biases, learnt = replace(self.biases, user=np.array([bias])), np.array([vector.any() or bias != 0])
-        return replace(
-            self, newcomer=newcomer, w=vector[None].astype(np.float32), biases=biases, learnt_users=learnt
-        )
+        return replace(self, newcomer=newcomer, w=vector[None].astype(np.float32), biases=biases, learnt_users=learnt)
 
 
 def well_known(counts: np.ndarray) -> np.ndarray:
@@ -115,9 +112,7 @@ def well_known(counts: np.ndarray) -> np.ndarray:
     return counts >= min(5, np.median(counts[counts > 0]))
 
 
-def nearest_vectors(
-    vectors: np.ndarray, counts: np.ndarray, rows: np.ndarray, n: int
-) -> tuple[np.ndarray, np.ndarray]:
+def nearest_vectors(vectors: np.ndarray, counts: np.ndarray, rows: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:
     """For each row, the positions (-1 for none) and cosines of the n well-known others that point most alike."""
     unit = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-30)
     candidates = np.flatnonzero(well_known(counts))

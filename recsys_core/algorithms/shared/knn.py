@@ -44,7 +44,7 @@ class Knn(Algorithm):
         search=(0.0, 5.0, 25.0, 100.0, 400.0), follows_data=True,
     )  # fmt: skip
     damping: float = setting(
-        0.1,
+        0.3,
         "Damping",
         "Added to the neighbours' total weight, so that a few weak ones cannot move a prediction far.",
         0,
@@ -83,11 +83,7 @@ class Knn(Algorithm):
         comparing = visits * 1e-9 + pairs * 1.5e-8
         if not self.by_users and listed * 8 > KEPT_LIST_BYTES:
             comparing *= 1 + len(data.users) // NeighbourModel.block_of_users(data)
-        kept = (
-            0
-            if self.by_users
-            else min(listed * 8, KEPT_LIST_BYTES) + min(len(rows) * len(columns) * 8, 2**26)
-        )
+        kept = 0 if self.by_users else min(listed * 8, KEPT_LIST_BYTES) + min(len(rows) * len(columns) * 8, 2**26)
         seconds = comparing + votes * 7e-10 + len(rows) * len(columns) * 4e-9
         return Cost(seconds, len(data) * 50 + kept + sum(data.shape) * 2000)
 

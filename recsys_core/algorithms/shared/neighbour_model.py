@@ -115,9 +115,7 @@ class NeighbourModel(Model):
         distinct, place = np.unique(rows, return_inverse=True)
         nearest, voters = self.similarity.table(distinct, most), self._voters.matrix(len(self.similarity))
         nearest.sort_indices()
-        sums = run_tasks(
-            lambda span: (nearest[place[span]] * voters[columns[span]]).sum(1), spans(len(rows), 2048)
-        )
+        sums = run_tasks(lambda span: (nearest[place[span]] * voters[columns[span]]).sum(1), spans(len(rows), 2048))
         return np.concatenate(sums) + self._faint_popularity(items)
 
     def falls_back(self, users: np.ndarray, items: np.ndarray, scores: np.ndarray) -> np.ndarray:
@@ -140,11 +138,7 @@ class NeighbourModel(Model):
 
         weight = np.abs(similarity).sum()
         if not weight:
-            base = (
-                self.centring.biases.pairs(user, item)
-                if self.predicts_ratings
-                else self._faint_popularity(item)
-            )
+            base = self.centring.biases.pairs(user, item) if self.predicts_ratings else self._faint_popularity(item)
             return [fallback_term(float(base), self.predicts_ratings, "no neighbour has anything to say")]
         shares = similarity * values / (weight + self.algorithm.damping if self.predicts_ratings else 1)
         labels = (self.train.users if self.by_users else self.items).labels

@@ -5,6 +5,7 @@ import numpy as np
 from recsys_core.algorithms.kernels import triples as kernels
 from recsys_core.algorithms.shared.tables import equal_work
 from recsys_core.compute.draws import new_counter
+from recsys_core.compute.lanes import padded
 from recsys_core.compute.threads import run_tasks
 from recsys_core.data.dataset import Dataset
 
@@ -37,14 +38,8 @@ class Ascent:
         self._batch, self._rng, self._blocks = batch, rng, blocks
         self._edges = clicks.user_starts[equal_work(clicks.user_counts, blocks)]
         self._grouped = np.empty((len(clicks), 2), np.uint32)
-        self._scratch = [
-            (
-                np.empty((4, kernels.DRAWN_AT_ONCE), np.uint32),
-                np.empty_like(bias),
-                np.empty(batch + 16, np.float32),
-            )
-            for _ in range(blocks)
-        ]
+        self._seats = -(-len(offered) // blocks)
+        self._scratch = [self._new_scratch() for _ in range(blocks)]
         needed = 2 ** int(np.ceil(np.log2(max(len(h) / 32, 1))))
         words = min(needed, 2 ** int(np.log2(max(MOST_MARK_BYTES / 4 / len(w), 1))))
         marks = np.zeros((len(w), words), np.uint32)
@@ -52,17 +47,21 @@ class Ascent:
         self._lookup = marks, words < needed, clicks.user_starts, clicks.item
         self._regroup()
 
+    def _new_scratch(self) -> tuple[np.ndarray, ...]:
+        triples, margins = np.empty((4, kernels.DRAWN_AT_ONCE), np.uint32), np.empty(self._batch + 32, np.float32)
+        return triples, padded(self._seats, self.h.shape[1]), np.empty(self._seats + 32, np.float32), margins
+
     def _regroup(self) -> None:
         shuffled = self._rng.permutation(self._offered)
         self._groups = [np.sort(shuffled[group :: self._blocks]) for group in range(self._blocks)]
-        item_group = np.zeros(len(self.h), np.uint8)
+        group_of, seat = np.zeros(len(self.h), np.uint8), np.zeros(len(self.h), np.uint32)
         for group, members in enumerate(self._groups):
-            item_group[members] = group
+            group_of[members], seat[members] = group, np.arange(len(members))
 
         def cells_of(block: int) -> list[np.ndarray]:
             rows, starts = slice(*self._edges[block : block + 2]), np.zeros(self._blocks + 2, np.int64)
             grouped = self._grouped[rows]
-            kernels.group_clicks(self.clicks.user[rows], self.clicks.item[rows], item_group, starts, grouped)
+            kernels.group_clicks(self.clicks.user[rows], self.clicks.item[rows], group_of, seat, starts, grouped)
             return [grouped[starts[group] : starts[group + 1]] for group in range(self._blocks)]
 
         self._cells = run_tasks(cells_of, range(self._blocks))
@@ -74,30 +73,29 @@ class Ascent:
 
         def learn(task: tuple[int, int, int]) -> float:
             block, group, counter = task
-            cell, (triples, own_bias, margins) = self._cells[block][group], self._scratch[block]
+            cell, (triples, own_h, own_bias, margins) = self._cells[block][group], self._scratch[block]
             return float(
                 kernels.learn_from_clicks(
                     cell, self._groups[group], *self._lookup, counter, draws or len(cell), triples,
-                    self._batch, self.w, self.h, self.bias, own_bias, self._rates, self._penalty, margins,
+                    self._batch, self.w, self.h, self.bias, own_h, own_bias, self._rates, self._penalty, margins,
                 )
             )  # fmt: skip
 
         size, blocks = 0.0, self._blocks
         for shift in range(blocks):
             counter = new_counter(self._rng)
-            size += sum(
-                run_tasks(learn, [(n, (n + shift) % blocks, counter + (n << 48)) for n in range(blocks)])
-            )
+            size += sum(run_tasks(learn, [(n, (n + shift) % blocks, counter + (n << 48)) for n in range(blocks)]))
         self.epoch += 1
         return size / len(self.clicks)
 
     def draw(self, count: int = 1) -> np.ndarray:
-        """Up to `count` triples as the columns of a 3-row array. Fewer if users have clicked everything."""
+        """For data of one block: up to `count` triples as the columns of a 3-row array. Some users may have none."""
         triples, counter = np.empty((4, count), np.uint32), new_counter(self._rng)
-        drawn = kernels.draw_triples(self._grouped, self._offered, *self._lookup, counter, count, triples)
-        return np.ascontiguousarray(triples[:3, :drawn])
+        clicks, offered = self._cells[0][0], self._groups[0]
+        drawn = kernels.draw_triples(clicks, offered, *self._lookup, counter, count, triples)
+        return np.vstack([triples[0, :drawn], offered[triples[1:3, :drawn]]])
 
     def apply(self, triples: np.ndarray) -> None:
         """The textbook step for each column (user, clicked, unclicked)."""
-        state = self.w, self.h, self.bias, self._rates, self._penalty, self._scratch[0][2]
+        state = self.w, self.h, self.bias, self._rates, self._penalty, self._scratch[0][-1]
         kernels.apply_triples(np.array(triples, np.uint32, order="C"), triples.shape[1], 1, *state)

@@ -76,9 +76,7 @@ class Similarity:
             squares += np.bincount(by_column.columns, by_column.values**2, rows.height)
         reference = _Reference(by_column, squares, np.diff(rows.starts).astype(np.float32))
         floor = np.float32(0 if positive_only else -2)
-        rule = _Rule(
-            MEASURES[measure], np.float32(shrinkage), np.float32(min_overlap), floor, ignore_values, True
-        )
+        rule = _Rule(MEASURES[measure], np.float32(shrinkage), np.float32(min_overlap), floor, ignore_values, True)
         return cls(rows, reference, rule)
 
     def of_outsiders(self, queries: Rows) -> Similarity:
@@ -88,9 +86,7 @@ class Similarity:
         return len(self.reference.counts)
 
     def _scratch(self) -> _Scratch:
-        return _Scratch(
-            running_sums(len(self)), np.empty(len(self) + 1, np.uint32), np.empty(len(self), np.float32)
-        )
+        return _Scratch(running_sums(len(self)), np.empty(len(self) + 1, np.uint32), np.empty(len(self), np.float32))
 
     def slab(self, rows: np.ndarray, most: int) -> Slab:
         """The `most` nearest neighbours of each of at most SLAB_ROWS rows."""

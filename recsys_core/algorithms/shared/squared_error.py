@@ -29,6 +29,8 @@ from recsys_core.compute.lanes import pad, padded
 from recsys_core.compute.threads import run_tasks
 from recsys_core.data.dataset import Dataset
 
+_TILE_USERS = 24
+
 
 class Parameters(NamedTuple):
     """All that SGD changes, in training units: rating = origin + unit × prediction."""
@@ -56,10 +58,10 @@ class SquaredError(FactorAlgorithm):
     }
 
     factors: int = shared.factors(64)
-    epochs: int = shared.epochs(40, (10, 20, 40, 80, 160), follows_data=True)
+    epochs: int = shared.epochs(50, (10, 25, 50, 100, 200), follows_data=True)
     learning_rate: float = shared.learning_rate(0.01, (0.002, 0.005, 0.01, 0.02, 0.05))
-    regularization: float = shared.regularization(0.08, (0.01, 0.04, 0.08, 0.12, 0.2, 0.4))
-    initial_spread: float = shared.initial_spread(0.03)
+    regularization: float = shared.regularization(0.07, (0.01, 0.04, 0.07, 0.1, 0.15, 0.3))
+    initial_spread: float = shared.initial_spread(0.02)
     tolerance: float = setting(
         0.0, "Tolerance", "Stop once an epoch moves the parameters less than this (ε). 0 never stops early.",
         0, 1000, rare=True,
@@ -72,7 +74,7 @@ class SquaredError(FactorAlgorithm):
     @classmethod
     def defaults_for(cls, data: Dataset) -> dict[str, Any]:
         # A small table gives few updates in an epoch, so it needs more epochs to get anywhere.
-        epochs = int(round(np.clip(40 * (2000 / len(data)) ** 0.5, 40, 400), -1))
+        epochs = int(round(np.clip(50 * (2000 / len(data)) ** 0.5, 50, 400), -1))
         return {"factors": suited_factors(data, 64), "epochs": epochs}
 
     @abstractmethod
@@ -140,17 +142,16 @@ class Descent:
         # Cells on one diagonal of the grid share no user and no item, so they can run together.
         # A learnt mean is shared by all, and so allows only one cell.
         self._size = size = 1 if mean_rate else grid_size(len(data))
-        user_block, item_block = (
-            np.repeat(np.arange(size), np.diff(equal_work(side, size))) for side in counts
-        )
-        starts, filled = np.zeros(size**2 + 1, np.int64), np.zeros(size**2, np.int64)
+        user_block, item_block = (np.repeat(np.arange(size), np.diff(equal_work(side, size))) for side in counts)
+        # A cell is shuffled one tile of users at a time, so that their rows stay in the first-level cache.
+        tiles = 1 if size == 1 else -(-len(data.users) // (size * _TILE_USERS))
+        user_cell, item_cell = user_block * size * tiles + rng.integers(tiles, size=len(user_block)), item_block * tiles
+        starts, filled = np.zeros(size**2 * tiles + 1, np.int64), np.zeros(size**2 * tiles, np.int64)
         self.ratings = np.empty(len(data), RATING)
         values = ((data.value - self._origin) / self._unit).astype(np.float32)
         positions = data.user.view(np.uint32), data.item.view(np.uint32)
-        deal_ratings(
-            *positions, values, user_block * size, item_block, new_counter(rng), starts, filled, self.ratings
-        )
-        self._cells = np.split(self.ratings, starts[1:-1])
+        deal_ratings(*positions, values, user_cell, item_cell, new_counter(rng), starts, filled, self.ratings)
+        self._cells = np.split(self.ratings, starts[tiles:-1:tiles])
 
     def apply(self, ratings: np.ndarray) -> float:
         """Update on a slice of `self.ratings`. Returns the sum of the squared errors."""
@@ -159,18 +160,17 @@ class Descent:
     def run_epoch(self) -> None:
         size, error = self._size, 0.0
         for shift in self._rng.permutation(size):
-            diagonal = [self._cells[block * size + (block + shift) % size] for block in range(size)]
-            error += sum(run_tasks(self.apply, diagonal))
+            diagonal = [(block, (block + shift) % size) for block in range(size)]
+            # A thread tends to get the same place in the order, so the larger side stays in its core's cache.
+            diagonal.sort(key=lambda cell: cell[len(self.data.items) > len(self.data.users)])
+            error += sum(run_tasks(self.apply, [self._cells[users * size + items] for users, items in diagonal]))
         self.epoch += 1
         # Errors show divergence only an update late, so the last epoch checks the parameters too.
         final = self.parameters if self.epoch == self.algorithm.epochs else ()
         check_stable(self.algorithm, self.epoch, (error / len(self.data)) ** 0.5, *final)
 
     def distance_from(self, earlier: list[np.ndarray]) -> float:
-        moves = (
-            np.square(now - then, dtype=float).sum()
-            for now, then in zip(self.parameters, earlier, strict=True)
-        )
+        moves = (np.square(now - then, dtype=float).sum() for now, then in zip(self.parameters, earlier, strict=True))
         return float(sum(moves) ** 0.5)
 
     def model(self) -> FactorModel:

@@ -19,9 +19,7 @@ class Rows(NamedTuple):
 
     @classmethod
     def single(cls, columns: np.ndarray, values: np.ndarray) -> "Rows":
-        return cls(
-            np.array([0, len(columns)], np.int64), columns.astype(np.uint32), values.astype(np.float32)
-        )
+        return cls(np.array([0, len(columns)], np.int64), columns.astype(np.uint32), values.astype(np.float32))
 
     @classmethod
     def of(cls, matrix: sparse.csr_array) -> "Rows":
