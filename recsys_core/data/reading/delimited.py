@@ -1,0 +1,165 @@
+"""Separated text as a table in which every cell is still text and every row knows its line."""
+
+import re
+from array import array
+from collections import Counter, defaultdict
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
+
+from recsys_core.data.reading.cells import compact, is_blank, tidy
+from recsys_core.data.reading.decisions import Decisions
+from recsys_core.data.reading.dialect import HEAD_LINES, Dialect, head_lines
+from recsys_core.data.reading.header import find_header
+from recsys_core.data.reading.size import MOST_COLUMNS, check_shape
+from recsys_core.data.reading.table import Table, column_names
+from recsys_core.errors import DataError
+from recsys_core.limits import Limits
+
+_RULE = re.compile(r":?[-=]{3,}:?|")  # the line under a header in Markdown or a database's printout
+_SPARE_LINES = 1000  # for empty lines, in the count that is made before parsing
+
+
+def from_text(text: bytes, dialect: Dialect, decisions: Decisions, limits: Limits) -> Table:
+    line_count = _count_lines(text)
+    check_shape(line_count - _SPARE_LINES, 1, limits)
+    text = dialect.regularize(text)
+    head = head_lines(text, HEAD_LINES + decisions.given.get("skip_lines", 0))
+    rows = dialect.split(head)
+    check_shape(1, max(map(len, rows.values()), default=0), limits)
+    above, has_header = find_header(rows, decisions)
+    body = {at: row for at, row in rows.items() if at >= above + has_header and not all(map(_RULE.fullmatch, row))}
+    if not body:
+        raise DataError("The file has column names but no rows of data.")
+    widths = Counter(map(len, body.values()))
+    usual, as_usual = widths.most_common(1)[0]
+    headings = _headings(rows[above], list(body.values()), usual) if has_header else []
+    width = max(usual, len(headings)) if has_header or as_usual > 0.8 * len(body) else max(widths)
+    headings += [""] * (width - len(headings))
+    check_shape(line_count - _SPARE_LINES, width, limits)
+
+    skipped = min(body)
+    data = pa.py_buffer(text)[sum(map(len, head[:skipped])) :]
+    cells, overlong = _read_rows(data, dialect, usual, width)
+    lines = np.arange(skipped + 1, skipped + 1 + len(cells), dtype=np.int32)
+    if dialect.quotes and skipped + len(cells) < line_count:
+        lines = _lines_past_breaks(cells, lines, dialect)
+    cells, filled = _without_empty_rows(cells)
+    check_shape(len(cells), width, limits)
+    columns = cells.columns
+    del cells  # so that each column's memory is freed as it is replaced
+    for position in range(width if width < 50 else 0):
+        columns[position] = compact(columns[position])
+    table = pa.table(columns, column_names(headings))
+    return Table(table, tuple(headings), lines[filled], limits, decisions, np.flatnonzero(overlong[filled]))
+
+
+def _count_lines(text: bytes) -> int:
+    ends = text.count(b"\n")
+    if b"\r" in text:
+        ends += text.count(b"\r") - text.count(b"\r\n")
+    return ends + (not text.endswith((b"\n", b"\r")))
+
+
+def _headings(header: list[str], body: list[list[str]], width: int) -> list[str]:
+    headings = tidy(pa.array(header, pa.string())).to_pylist()
+    # R writes row names in the first column, with no heading for them.
+    row_names = len(headings) == width - 1 and all(row[-1] for row in body)
+    return ["", *headings] if row_names and len({row[0] for row in body}) == len(body) else headings
+
+
+def _split(data: pa.Buffer | bytes, dialect: Dialect, width: int, on_misfit: object = None) -> pa.Table:
+    names = list(map(str, range(width)))
+    try:
+        return csv.read_csv(
+            pa.BufferReader(data),
+            # Only a serial read numbers the rows that do not fit.
+            csv.ReadOptions(column_names=names, use_threads=False, block_size=max(2**20, 4000 * width)),
+            csv.ParseOptions(
+                delimiter=dialect.delimiter,
+                quote_char=dialect.quotes and '"',
+                escape_char=dialect.backslashes and "\\",
+                newlines_in_values=dialect.quotes,
+                ignore_empty_lines=False,
+                invalid_row_handler=on_misfit,
+            ),
+            csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+        )
+    except pa.ArrowInvalid as error:
+        raise DataError(
+            "The file cannot be split into rows: a line is endless, or a quotation mark is never closed. "
+            "If quotation marks are ordinary characters in this file, use quotes=False."
+        ) from error
+
+
+def _read_rows(data: pa.Buffer, dialect: Dialect, usual: int, width: int) -> tuple[pa.Table, np.ndarray]:
+    """Every row at the given width, and whether it had more cells than that."""
+    texts: dict[int, bytearray] = defaultdict(bytearray)
+    places: dict[int, array[int]] = defaultdict(lambda: array("i"))
+
+    def set_aside(row: csv.InvalidRow) -> str:
+        texts[row.actual_columns] += row.text.encode() + b"\n"
+        places[row.actual_columns].append(row.number - 1)
+        return "skip"
+
+    parts = [_resized(_split(data, dialect, usual, set_aside), width)]
+    if not texts:
+        return parts[0]
+    if sum(texts) > 5 * MOST_COLUMNS:
+        raise DataError("The rows of the file have too many different lengths to make a table.")
+    parts += [_resized(_split(bytes(text), dialect, count), width) for count, text in texts.items()]
+    cells = pa.concat_tables(part for part, _ in parts)
+    misfits = np.concatenate(list(places.values()))
+    if len(cells) != len(parts[0][0]) + len(misfits):
+        raise DataError("The file cannot be split into rows. Check its separator and its quotation marks.")
+    order = np.full(len(cells), -1, np.int32)
+    order[misfits] = np.arange(len(cells) - len(misfits), len(cells))
+    order[order < 0] = np.arange(len(cells) - len(misfits))
+    return cells.take(order), np.concatenate([overlong for _, overlong in parts])[order]
+
+
+def _resized(cells: pa.Table, width: int) -> tuple[pa.Table, np.ndarray]:
+    columns, overlong = cells.columns, np.zeros(len(cells), bool)
+    for extra in columns[width:]:
+        overlong |= ~is_blank(extra)
+    if overlong.any():  # the last cell keeps the rest, for the download of rows left out
+        joined = pc.binary_join_element_wise(*columns[width - 1 :], " | ")
+        columns[width - 1] = pc.if_else(pa.array(overlong), joined, columns[width - 1])
+    if len(columns) < width:
+        columns += [pa.repeat("", len(cells))] * (width - len(columns))
+    return pa.table(columns[:width], list(map(str, range(width)))), overlong
+
+
+def _lines_past_breaks(cells: pa.Table, lines: np.ndarray, dialect: Dialect) -> np.ndarray:
+    """A quoted cell may hold line breaks. If it holds whole rows, its opening quote was a stray one."""
+    breaks = np.zeros(len(cells), np.int32)
+    swallowed = np.zeros(len(cells), bool)
+    gap = re.escape(dialect.delimiter)
+    row = rf"[\r\n][^\r\n{gap}]*({gap}[^\r\n{gap} ][^\r\n{gap}]*|{gap}){{{min(cells.num_columns - 1, 50)}}}"
+    for column in cells.columns:
+        inside = pc.count_substring_regex(column, r"\r\n?|\n").to_numpy()
+        if inside.any():
+            breaks += inside
+            swallowed |= pc.count_substring_regex(column, row).to_numpy() > 0.7 * np.maximum(inside - 1, 0)
+    lines = lines + np.cumsum(breaks, dtype=np.int32) - breaks
+    if swallowed.any():
+        raise DataError(
+            f"A quotation mark on line {lines[swallowed.argmax()]:,} is not closed, so it takes in the rows "
+            "below. Remove it, or use quotes=False if quotation marks are ordinary characters in this file."
+        )
+    return lines
+
+
+def _without_empty_rows(cells: pa.Table) -> tuple[pa.Table, np.ndarray]:
+    batches, filled = [], []
+    for batch in cells.to_batches():
+        empty = np.ones(len(batch), bool)
+        for column in batch.columns:
+            empty &= is_blank(column)
+            if not empty.any():
+                break
+        batches.append(batch.filter(~empty) if empty.any() else batch)
+        filled.append(~empty)
+    return pa.Table.from_batches(batches, cells.schema), np.concatenate(filled)

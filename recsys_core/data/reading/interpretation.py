@@ -1,0 +1,134 @@
+"""The second step: what a table's cells mean, given the choices made so far."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from recsys_core.data.dataset import Dataset
+from recsys_core.data.ids import IdMap
+from recsys_core.data.reading.dates import read_times
+from recsys_core.data.reading.decisions import Decisions, Doubt, Guess
+from recsys_core.data.reading.entries import Entries
+from recsys_core.data.reading.events import keep_chosen_events
+from recsys_core.data.reading.keywords import checked
+from recsys_core.data.reading.layout import decide_layout
+from recsys_core.data.reading.long import long_entries
+from recsys_core.data.reading.meaning import decide_meaning
+from recsys_core.data.reading.names import name_items
+from recsys_core.data.reading.pairs import apply_filters, merge_repeats
+from recsys_core.data.reading.profiles import profile
+from recsys_core.data.reading.strays import leave_out_strays
+from recsys_core.data.reading.table import Table
+from recsys_core.data.reading.wide import wide_entries
+from recsys_core.data.receipt import Receipt
+from recsys_core.errors import DataError
+
+_PREVIEW_ROWS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """While a doubt is open, the preview and the receipt show what its suggested answer would give."""
+
+    guesses: dict[str, Guess]  # by keyword, in the order in which they were made
+    doubts: tuple[Doubt, ...]
+    problem: str | None = None  # why these choices give no data at all
+    preview: pd.DataFrame | None = None
+    receipt: Receipt | None = None
+    dataset: Dataset | None = None  # None while there is a doubt or a problem
+
+
+def interpret(table: Table, choices: Mapping[str, Any] | None = None, *, names: Table | None = None) -> Reading:
+    """Never raises DataError, so that a page can still offer the guesses that led to a problem."""
+    decisions = Decisions()
+    decisions.guesses |= table.decisions.guesses
+    decisions.doubts += table.decisions.doubts
+    decisions.notes += table.decisions.notes
+    try:
+        decisions.given = checked(choices or {})
+        data = _dataset(table, table.names if names is None else names, decisions)
+    except DataError as error:
+        return Reading(decisions.guesses, tuple(decisions.doubts), str(error))
+    doubts = tuple(decisions.doubts)
+    return Reading(decisions.guesses, doubts, None, _preview(data), data.receipt, None if doubts else data)
+
+
+def _dataset(table: Table, names: Table | None, decisions: Decisions) -> Dataset:
+    columns = profile(table)
+    layout = decide_layout(columns, decisions)
+    if layout == "long":
+        entries = long_entries(table, columns, decisions)
+    else:
+        entries = wide_entries(table, columns, decisions, layout == "users_in_rows")
+    leave_out_strays(entries, decisions)
+    if layout == "long" and (event := decisions.guesses["event"].value) is not None:
+        keep_chosen_events(entries, table.cells[event], decisions)
+    elif decisions.given.get("events"):
+        raise DataError("events= needs a column of event words, and none was found. Choose it with event=.")
+    meaning = decide_meaning(entries, decisions)
+    _check_some_left(entries)
+    _add_times(entries, decisions)
+    pairs = apply_filters(merge_repeats(entries, meaning), entries, decisions)
+    _check_some_left(entries)
+
+    user, user_ids = _renumbered(pairs.user, entries.user.texts)
+    item, item_ids = _renumbered(pairs.item, entries.item.texts)
+    users = IdMap(user_ids.to_numpy(zero_copy_only=False))
+    items = name_items(item_ids, entries, columns, names, decisions)
+    receipt = Receipt(
+        read=len(entries.fate),
+        kept=len(user),
+        merged=int(entries.kept.sum()) - len(user),
+        left_out=entries.left_out(),
+        unit="rows" if layout == "long" else "cells",
+        notes=tuple(decisions.notes),
+        choices={keyword: guess.value for keyword, guess in decisions.guesses.items()},
+        packed_rows=entries.packed_left_out(),
+    )
+    return Dataset(users, items, user, item, pairs.value, meaning.kind, meaning.scale, pairs.time, receipt)
+
+
+def _check_some_left(entries: Entries) -> None:
+    if not entries.kept.any():
+        reasons = "; ".join(f"{group.count:,} {group.reason}" for group in entries.left_out())
+        raise DataError(f"No usable rows are left. Left out: {reasons or 'every cell, as empty'}.")
+
+
+def _add_times(entries: Entries, decisions: Decisions) -> None:
+    if (name := decisions.guesses["time"].value) is None:
+        return
+    times = read_times(entries.table.cells[name], decisions)
+    times = times if entries.row is None else times[entries.row]
+    undated = np.isnat(times) & entries.kept
+    if undated.any():
+        decisions.notes.append(
+            f"{undated.sum():,} kept rows have no readable date in “{name}”, "
+            f"such as line {entries.lines(undated)[0]:,}."
+        )
+    if entries.table.verbatim or undated.sum() < entries.kept.sum():
+        entries.time = times
+
+
+def _renumbered(codes: np.ndarray, texts: pa.Array) -> tuple[np.ndarray, pa.Array]:
+    """Without the ids that have no row left."""
+    used = np.zeros(len(texts), bool)
+    used[codes] = True
+    if used.all():
+        return codes, texts
+    return (np.cumsum(used, dtype=np.int32) - 1)[codes], texts.filter(used)
+
+
+def _preview(data: Dataset) -> pd.DataFrame:
+    """Rows from all through the data set, since the first ones are all of one user."""
+    shown = np.zeros(len(data), bool)
+    shown[:: -(-len(data) // _PREVIEW_ROWS)] = True
+    part = data.subset(shown)
+    frame = part.to_frame()
+    for heading, texts in (("name", data.items.names), ("category", data.items.categories)):
+        if texts is not None:
+            frame[heading] = texts[part.item]
+    return frame

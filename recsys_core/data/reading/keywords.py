@@ -1,0 +1,113 @@
+"""Every choice that a caller can make about a file, and the values it may take."""
+
+import math
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from recsys_core.errors import DataError
+
+
+class Keyword(NamedTuple):
+    label: str
+    expected: str
+    accepts: Callable[[Any], bool]
+
+
+def _is_number(value: Any) -> bool:
+    return type(value) in (int, float) and math.isfinite(value)
+
+
+def _is_list(value: Any, accepts: Callable[[Any], bool]) -> bool:
+    return isinstance(value, list) and all(map(accepts, value))
+
+
+def _is_column(value: Any) -> bool:
+    return type(value) in (str, int)
+
+
+def _column(label: str) -> Keyword:
+    return Keyword(label, "a column's name or position", lambda value: value is None or _is_column(value))
+
+
+def _text(label: str) -> Keyword:
+    return Keyword(label, "text", lambda value: isinstance(value, str) and value != "")
+
+
+def _one_of(label: str, *values: Any) -> Keyword:
+    return Keyword(label, " or ".join(map(repr, values)), lambda value: value in values)
+
+
+def _whole(label: str, least: int, optional: bool = False) -> Keyword:
+    def accepts(value: Any) -> bool:
+        return (optional and value is None) or (type(value) is int and least <= value < 2**63)
+
+    return Keyword(label, f"a whole number from {least} up", accepts)
+
+
+# These shape the table itself, so a change to one of them needs a new `parse`.
+FILE_KEYWORDS = {
+    "member": _text("File in the archive"),
+    "names_member": Keyword("File with item names", "text or None", lambda v: v is None or isinstance(v, str)),
+    "sheet": Keyword("Sheet", "a sheet's name or position", _is_column),
+    "encoding": _text("Text encoding"),
+    "separator": _text("Separator"),
+    "quotes": _one_of("Quotation marks enclose cells", True, False),
+    "skip_lines": _whole("Lines above the table", 0),
+    "header": _one_of("The first row names the columns", True, False),
+}
+KEYWORDS = FILE_KEYWORDS | {
+    "layout": _one_of("Layout", "long", "users_in_rows", "items_in_rows"),
+    "user": _column("User column"),
+    "item": _column("Item column"),
+    "value": _column("Rating or count column"),
+    "time": _column("Date column"),
+    "event": _column("Event column"),
+    "events": Keyword("Events that count", "a list of words", lambda v: _is_list(v, _is_column)),
+    "ignore": Keyword("Columns that hold no ratings", "a list of columns", lambda v: _is_list(v, _is_column)),
+    "blank_ids": Keyword("Ids that stand for none", "a list of ids", lambda v: _is_list(v, _is_column)),
+    "kind": _one_of("Kind of data", "ratings", "clicks"),
+    "counts": _one_of("The values count clicks", True, False),
+    "decimal": _one_of("Decimal mark", ".", ","),
+    "missing": Keyword(
+        "Value that means “not rated”",
+        "a number, a list of numbers or None",
+        lambda value: value is None or _is_number(value) or _is_list(value, _is_number),
+    ),
+    "scale": Keyword(
+        "Rating scale",
+        "two numbers, the lowest rating and then the highest",
+        lambda value: _is_list(value, _is_number) and len(value) == 2 and value[0] < value[1],
+    ),
+    "day_first": _one_of("The day comes before the month", True, False),
+    "names_id": _column("Id column of the names file"),
+    "name": _column("Item name column"),
+    "category": _column("Category column"),
+    "min_per_user": _whole("Fewest items a user must have", 1),
+    "min_per_item": _whole("Fewest users an item must have", 1),
+    "sample_users": _whole("Users to keep, at random", 1, optional=True),
+    "seed": _whole("Seed of the sample", 0),
+}
+
+
+def checked(choices: Mapping[str, Any]) -> dict[str, Any]:
+    """The choices as JSON values. None means "guess", except where it is an answer, as in `time=None`."""
+    given = {}
+    for name, value in choices.items():
+        if name not in KEYWORDS:
+            raise DataError(f"There is no reading option “{name}”. The options are {', '.join(KEYWORDS)}.")
+        keyword, value = KEYWORDS[name], _as_json(value)
+        if keyword.expected.startswith("a list") and _is_column(value):
+            value = [value]
+        if keyword.accepts(value):
+            given[name] = value
+        elif value is not None:
+            raise DataError(f"{name} must be {keyword.expected}, not {value!r}.")
+    return given
+
+
+def _as_json(value: Any) -> Any:
+    if isinstance(value, (np.generic, np.ndarray)):
+        return value.tolist()
+    return [_as_json(one) for one in value] if isinstance(value, (list, tuple, set)) else value

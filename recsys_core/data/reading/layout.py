@@ -1,0 +1,69 @@
+"""Whether a table has one row for each rating or click, or is a sheet of users by items."""
+
+import pyarrow as pa
+
+from recsys_core.data.reading.decisions import Decisions, Option, listed
+from recsys_core.data.reading.profiles import Profile, best_named
+from recsys_core.data.reading.vocabulary import WEAK_USER
+
+LABEL_COLUMNS = 40  # the labels of a wide sheet are sought among this many columns
+_LAYOUTS = (
+    Option("long", "One row for each rating or click"),
+    Option("users_in_rows", "One row for each user, one column for each item"),
+    Option("items_in_rows", "One row for each item, one column for each user"),
+)
+
+
+def decide_layout(columns: list[Profile], decisions: Decisions) -> str:
+    given = decisions.given
+    guess, question = "long", ""
+    names_long = given.get("value") is not None or None not in (given.get("user"), given.get("item"))
+    if "layout" not in given and not names_long and _is_wide(columns[:LABEL_COLUMNS]):
+        guess, question = _orientation(columns[:LABEL_COLUMNS], decisions)
+    return decisions.decide("layout", guess, _LAYOUTS, question)
+
+
+def _is_wide(columns: list[Profile]) -> bool:
+    users = [column for column in columns if column.roles.get("user", WEAK_USER) < WEAK_USER]
+    items = best_named(columns, "item")
+    values = [column for column in columns if column.roles.keys() & {"rating", "count", "value", "event"}]
+    # A film may be called "Her Story" or "Score", so a heading counts only where ids repeat or nothing else fits.
+    if users and items and not (items[0].is_small_scale and users[0].is_unique and len(columns) > 4):
+        return False
+    cells = [
+        column
+        for column in columns[1:]
+        if not column.roles and (column.is_numeric or (column.is_empty and column.heading)) and not column.is_epoch
+    ]
+    labels = [column for column in columns if not column.is_empty and column not in cells]
+    if not labels or (len(values) == 1 and (users or items) and len(cells) < 5):
+        return len(cells) > 3
+    if not any(column.heading for column in columns):
+        return len(cells) > 3 and len(cells) > 0.7 * len(columns)
+    one_row_each = any(column.distinct > 0.9 * len(column.filled) for column in labels)
+    if len(cells) < 4:
+        alike = all(column.is_small_scale or column.is_empty for column in cells)
+        return len(cells) > 1 and one_row_each and alike
+    return one_row_each or len(cells) > 0.7 * len(columns)
+
+
+def _orientation(columns: list[Profile], decisions: Decisions) -> tuple[str, str]:
+    if "user" in decisions.given or "item" in decisions.given:
+        return ("users_in_rows" if "user" in decisions.given else "items_in_rows"), ""
+    labels = [c for c in columns if not c.is_empty]
+    labels = [c for c in labels if c is labels[0] or not c.is_small_scale]
+    if not labels:
+        return "users_in_rows", ""
+    user, item = best_named(labels, "user"), best_named(labels, "item")
+    if item and not (user and user[0].roles["user"] < WEAK_USER):
+        return "items_in_rows", ""
+    headings = [column.heading for column in columns if column not in labels]
+    across = Profile("", "", pa.chunked_array([headings or [""]], pa.string())).item_likeness
+    lean = across - labels[0].item_likeness
+    is_survey = any(column.is_date for column in labels)
+    if lean < 0 and not is_survey and not (user and user[0].roles["user"] < WEAK_USER):
+        return "items_in_rows", ""
+    if lean > 0 or user or is_survey:
+        return "users_in_rows", ""
+    start = f" The rows start with {listed(labels[0].filled[:3].to_pylist())}." if any(headings) else ""
+    return "users_in_rows", f"This looks like a sheet of users and items.{start} Is each row a user or an item?"

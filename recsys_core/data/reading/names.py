@@ -1,0 +1,132 @@
+"""Items' names and categories, from columns of the same file or from a second one."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from recsys_core.data.ids import IdMap
+from recsys_core.data.reading.cells import Column, as_text, encode, flags, is_among, tidy
+from recsys_core.data.reading.decisions import Decisions, listed
+from recsys_core.data.reading.entries import Entries
+from recsys_core.data.reading.identifiers import read_ids
+from recsys_core.data.reading.profiles import Profile, best_named, first_name, profile
+from recsys_core.data.reading.table import Table
+from recsys_core.errors import DataError
+
+_FLAGS = "(columns of 0 and 1)"
+# The last 19 columns of MovieLens 100K's u.item, which has no header.
+_MOVIELENS_GENRES = (
+    ",Action,Adventure,Animation,Children,Comedy,Crime,Documentary,Drama,Fantasy,Film-Noir,Horror,Musical,"
+    "Mystery,Romance,Sci-Fi,Thriller,War,Western"
+)
+_UNSAID = ("(no genres listed)", "n/a", "#n/a", "null", "nan", "\\n", "?")
+_MOST_COLUMNS = 100
+
+
+def name_items(
+    ids: pa.Array, entries: Entries, columns: list[Profile], names: Table | None, decisions: Decisions
+) -> IdMap:
+    if names is not None:
+        columns = profile(names)[:_MOST_COLUMNS]
+        owner = _match_ids(ids, columns, decisions, required=names is not entries.table.names)
+    elif entries.row is None or decisions.guesses["layout"].value == "items_in_rows":
+        owner = np.full(len(entries.table), -1, np.int32)
+        owner[slice(None) if entries.row is None else entries.row] = _owners(ids, *entries.item)
+    else:
+        return IdMap(ids.to_numpy(zero_copy_only=False))
+    roles = ("names_id",) if names is not None else ("user", "item", "value", "time", "event")
+    taken = [decisions.guesses[role].value for role in roles if role in decisions.guesses]
+    by_name = {column.name: column for column in columns}
+    free = [column for column in columns[:_MOST_COLUMNS] if column.name not in taken]
+    marks = _flag_columns(free) if names is not None else {}
+    name_guess, category_guess = _guess_columns(free, owner, is_names_file=names is not None)
+    name = decisions.pick("name", name_guess, list(by_name), none="None")
+    offered = [*by_name, _FLAGS] if marks else list(by_name)
+    category = decisions.pick("category", category_guess or (_FLAGS if marks else None), offered, none="None")
+
+    labels = None if name is None else _commonest(by_name[name].column, owner, len(ids))
+    if category is None:
+        categories = None
+    else:
+        column = _join_flags(marks) if marks and category == _FLAGS else by_name[category].column
+        categories = _commonest(column, owner, len(ids))
+    if labels is not None and (unnamed := int((labels == "").sum())):
+        decisions.notes.append(f"{unnamed:,} of the {len(ids):,} items have no name and are shown by their id.")
+    return IdMap(ids.to_numpy(zero_copy_only=False), labels, categories)
+
+
+def _owners(ids: pa.Array, codes: np.ndarray, texts: pa.Array) -> np.ndarray:
+    """For each row, the position of its item among the ids, or −1."""
+    return pc.index_in(texts, ids).fill_null(-1).to_numpy()[codes]
+
+
+def _match_ids(ids: pa.Array, columns: list[Profile], decisions: Decisions, required: bool) -> np.ndarray:
+    def owners(column: Profile) -> np.ndarray:
+        return _owners(ids, *read_ids(column.column))
+
+    # Small numbers match by chance, so a heading that says "item id" counts for more than a few more matches.
+    def fit(column: Profile) -> float:
+        found = np.unique(owners(column))
+        return (found >= 0).sum() * (2 if "item" in column.roles else 1)
+
+    name = decisions.pick("names_id", max(columns[:6], key=fit).name, [column.name for column in columns])
+    owner = owners(next(column for column in columns if column.name == name))
+    if required and not (owner >= 0).any():
+        raise DataError(
+            f"The names file has none of the items, whose ids are such as {listed(ids[:3].to_pylist())}. "
+            "Check that the two files belong together, or choose its id column with names_id=."
+        )
+    return owner
+
+
+def _guess_columns(free: list[Profile], owner: np.ndarray, is_names_file: bool) -> tuple[str | None, str | None]:
+    names = [column for column in free if "name" in column.roles and not column.is_empty]
+    categories = best_named([column for column in free if "category" in column.roles], "category")
+    if not is_names_file:
+        # Beside a rating, "title" may be the review's and "name" the reviewer's.
+        names = [column for column in names if _follows_item(column.column, owner)]
+        return first_name(best_named(names, "name")), first_name(categories)
+    words = [
+        column
+        for column in free
+        if not (column.is_sparse or column.is_numeric or column.is_date or column.share(r"https?://.*") > 0.5)
+    ]
+    names = best_named(names, "name") or [column for column in words if column not in categories][:1]
+    unheaded = [column for column in words if column not in names and not column.heading]
+    return first_name(names), first_name(categories or unheaded)
+
+
+def _follows_item(column: Column, owner: np.ndarray) -> bool:
+    """Whether rows of one item mostly agree on this column."""
+    codes, owner = encode(column[:50_000])[0], owner[:50_000]
+    order = np.argsort(owner, kind="stable")
+    same_item = (np.diff(owner[order]) == 0) & (owner[order][1:] >= 0)
+    return not same_item.any() or (np.diff(codes[order])[same_item] == 0).mean() > 0.6
+
+
+def _commonest(column: Column, owner: np.ndarray, items: int) -> np.ndarray:
+    """Each item's most frequent text. A tie goes to the alphabet, so that row order does not matter."""
+    codes, distinct = encode(column)
+    texts = tidy(as_text(distinct))
+    usable = (owner >= 0) & ~is_among(texts, ("", *_UNSAID))[codes]
+    keys, counts = np.unique(owner[usable].astype(np.int64) * len(texts) + codes[usable], return_counts=True)
+    item, code = np.divmod(keys, len(texts))
+    order = np.lexsort((pc.rank(texts, sort_keys="ascending").to_numpy()[code], -counts, item))
+    best = order[np.unique(item[order], return_index=True)[1]]
+    found = np.full(items, "", object)
+    found[item[best]] = texts.take(code[best]).to_numpy(zero_copy_only=False)
+    return found
+
+
+def _flag_columns(free: list[Profile]) -> dict[str, Profile]:
+    marks = [column for column in free if column.share("[01]") == 1]
+    genres = _MOVIELENS_GENRES.split(",")
+    if len(marks) == len(genres) and not any(column.heading for column in marks):
+        return dict(zip(genres[1:], marks[1:], strict=True))
+    return {column.heading: column for column in marks if column.heading} if len(marks) > 2 else {}
+
+
+def _join_flags(marks: dict[str, Profile]) -> pa.Array:
+    chosen = np.column_stack([flags(pc.equal(as_text(column.column), "1")) for column in marks.values()])
+    categories = np.array(list(marks))
+    return pa.array(["|".join(categories[row]) for row in chosen], pa.string())

@@ -1,0 +1,28 @@
+"""Refusals of input that is past the limits."""
+
+from recsys_core.errors import DataError
+from recsys_core.limits import MEGABYTE, Limits
+
+# An empty cell takes memory too, so a table's width is limited along with its length.
+CELLS_PER_ROW = 20
+MOST_COLUMNS = 50_000
+
+
+def check_bytes(size: int, limits: Limits) -> None:
+    if size > limits.file_mb * MEGABYTE:
+        raise _refusal(f"The file is over the limit of {limits.file_mb:,} MB unpacked", "FILE_MB")
+
+
+def check_shape(rows: int, columns: int, limits: Limits, unit: str = "rows") -> None:
+    if rows > limits.rows:
+        raise _refusal(f"The file is over the limit of {limits.rows:,} {unit}", "ROWS")
+    if columns > MOST_COLUMNS:
+        raise DataError(f"The file is over the limit of {MOST_COLUMNS:,} columns. Use one row for each rating.")
+    if rows * columns > (cells := max(limits.rows * CELLS_PER_ROW, MOST_COLUMNS)):
+        raise _refusal(f"The file is over the limit of {cells:,} cells, empty ones included", "ROWS")
+
+
+def _refusal(cause: str, setting: str) -> DataError:
+    return DataError(
+        f"{cause}. Use a part of it, or run Tastemap on your own computer, where TASTEMAP_{setting} sets the limit."
+    )

@@ -1,0 +1,123 @@
+"""A sheet of users by items, such as a survey export, as one entry for each filled cell."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+
+from recsys_core.data.reading.cells import NO_VALUE, as_text, encode, is_among, is_blank, tidy
+from recsys_core.data.reading.decisions import Decisions, Option, listed, look_up
+from recsys_core.data.reading.entries import Entries
+from recsys_core.data.reading.identifiers import read_ids
+from recsys_core.data.reading.layout import LABEL_COLUMNS
+from recsys_core.data.reading.profiles import Profile, best_named, first_name
+from recsys_core.data.reading.scale import MARKERS
+from recsys_core.data.reading.size import check_shape
+from recsys_core.data.reading.table import Table
+from recsys_core.data.reading.vocabulary import WEAK_USER
+from recsys_core.errors import DataError
+
+_GRID_QUESTION = re.compile(r"(.+) \[(.+)\]", re.S)  # "Rate these films [Wicked]"
+_ENDS = 5  # columns at the right end that may hold totals or remarks
+
+
+def wide_entries(table: Table, columns: list[Profile], decisions: Decisions, users_in_rows: bool) -> Entries:
+    role = "user" if users_in_rows else "item"
+    ends = columns[:LABEL_COLUMNS] + columns[LABEL_COLUMNS:][-_ENDS:]
+    top = _usual_top(ends)
+    label = decisions.pick(role, _label(ends, role, top), table.columns, none="None: number the rows")
+    dated = [column for column in ends if column.is_date or ("time" in column.roles and _is_far(column, top))]
+    time = decisions.pick("time", first_name(dated), table.columns, none="None")
+    ignored = _ignored(table, [column for column in ends if column.name not in (label, time)], top, decisions)
+    grid = [column for column in columns if column.name not in {label, time, *ignored}]
+
+    rows, written, count = [], [], 0
+    for column in grid:
+        text = as_text(column.column)
+        filled = ~is_blank(text)
+        rows.append(np.flatnonzero(filled).astype(np.int32))
+        written.append(text.filter(filled))
+        count += len(rows[-1])
+        check_shape(count, 1, table.limits, "filled cells")
+    if not count:
+        raise DataError("No column of the sheet holds ratings or counts. They must be numbers, or x for a click.")
+    codes, distinct = encode(pa.chunked_array(written))
+    filled = ~is_among(tidy(distinct), NO_VALUE)[codes]
+    row = np.concatenate(rows)[filled]
+    position = np.repeat(np.arange(len(grid), dtype=np.int32), list(map(len, rows)))[filled]
+    down = read_ids(table.cells[label] if label else pa.array(np.arange(1, len(table) + 1))).take(row)
+    across = read_ids(pa.array(_column_ids(grid))).take(position)
+    user, item = (down, across) if users_in_rows else (across, down)
+    return Entries(table, user, item, pa.DictionaryArray.from_arrays(codes[filled], distinct), {}, row=row)
+
+
+def _usual_top(columns: list[Profile]) -> float:
+    """The largest value of a typical column, markers aside."""
+    values = [np.abs(column.numbers[~np.isin(column.numbers, MARKERS)]) for column in columns[1:]]
+    tops = [each.max() for each in values if len(each)]
+    return float(np.quantile(tops, 0.5, method="lower")) if tops else 1
+
+
+def _is_far(column: Profile, top: float) -> bool:
+    """Whether the column's numbers lie off the rating scale that the others share."""
+    values = column.numbers[~np.isin(column.numbers, MARKERS)]
+    return top <= 10 and column.is_numeric and len(values) > 0 and np.mean(values > max(2 * top, 10)) > 0.5
+
+
+def _label(columns: list[Profile], role: str, top: float) -> str | None:
+    filled = [column for column in columns if not column.is_empty and not column.is_date]
+    named = [c for c in filled if role in c.roles and (c is filled[0] or not c.is_small_scale or c.is_unique)]
+    if sure := [column for column in named if column.roles[role] < WEAK_USER and not column.is_sparse]:
+        return best_named(sure, role)[0].name
+    # Two respondents may share a first name, and are still two people.
+    unique = [c for c in filled if c.is_unique and (len(c.filled) == len(c.sample) or c is filled[0])]
+    words = [column for column in unique if not column.is_numeric and "aside" not in column.roles]
+    numbered = [
+        column
+        for column in unique
+        if column is filled[0]
+        and "aside" not in column.roles
+        and (column.is_row_number or "row" in column.roles or _is_far(column, top) or _is_corner(column, columns))
+    ]
+    return first_name([column for column in named if column in unique] or numbered or words)
+
+
+def _is_corner(column: Profile, columns: list[Profile]) -> bool:
+    return not column.heading and any(other.heading for other in columns)
+
+
+def _ignored(table: Table, columns: list[Profile], top: float, decisions: Decisions) -> list[str]:
+    if "ignore" in decisions.given:
+        decisions.given["ignore"] = [look_up("ignore", one, table.columns) for one in decisions.given["ignore"]]
+    plain = [
+        column.name
+        for column in columns
+        if not column.is_empty
+        and (
+            not len(column.numbers)
+            or (not column.is_numeric and not column.is_small_scale and column.distinct > 5)
+            or column.roles.keys() & {"aside", "row"}
+            or _is_corner(column, columns)
+        )
+    ]
+    far = [column for column in columns if column.name not in plain and _is_far(column, top)]
+    guess = plain + [column.name for column in far]
+    options, question = [Option(name, name) for name in table.columns], ""
+    if far:
+        question = f"The numbers in {far[0].describe()} are far larger than the rest. Are they ratings too?"
+        options = [Option(guess, "No, ignore them"), Option(plain, "Yes, keep them")]
+    ignored = decisions.decide("ignore", guess, options, question)
+    # Outside the question, the alternatives are the columns, of which any number may be chosen.
+    decisions.decide("ignore", guess, [Option(name, name) for name in table.columns])
+    if ignored:
+        decisions.notes.append(f"These columns were not read as ratings: {listed(ignored, 8)}.")
+    return ignored
+
+
+def _column_ids(grid: list[Profile]) -> list[str]:
+    if not any(column.heading for column in grid):
+        return [str(number) for number in range(1, len(grid) + 1)]
+    parts = [_GRID_QUESTION.fullmatch(column.name) for column in grid]
+    if len({match[1] for match in parts if match}) == 1 and sum(map(bool, parts)) > 1:
+        return [match[2] if match else column.name for match, column in zip(parts, grid, strict=True)]
+    return [column.name for column in grid]
