@@ -8,6 +8,8 @@ from recsys_core.data.samples import load_sample
 from recsys_core.data.split import split
 from recsys_core.errors import DataError, FallbackWarning, TrainingError
 from recsys_core.evaluation.metrics import evaluate
+from recsys_core.evaluation.tuning import tune
+from recsys_core.evaluation.verdict import verdict
 
 __all__ = [
     "ALGORITHMS",
@@ -21,4 +23,6 @@ __all__ = [
     "load_sample",
     "read",
     "split",
+    "tune",
+    "verdict",
 ]

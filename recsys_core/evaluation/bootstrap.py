@@ -1,0 +1,49 @@
+"""Intervals from resampling users."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from recsys_core.evaluation.metrics import RatingErrors
+
+_RESAMPLES = 1000
+_MOST_UNITS = 1000
+
+
+class Interval(NamedTuple):
+    estimate: float
+    low: float  # of 95%
+    high: float
+
+
+def _resampled_sums(columns: list[np.ndarray]) -> np.ndarray:
+    """Column sums over users drawn with replacement: row 0 is the data itself, the rest are resamples.
+
+    Many users are first pooled at random into groups, which leaves the sums' distribution as it is.
+    """
+    rng, users = np.random.default_rng(0), len(columns[0])
+    units = min(users, _MOST_UNITS)
+    group = rng.permutation(users) % units
+    drawn = np.vstack([np.arange(units), rng.integers(units, size=(_RESAMPLES, units))])
+    return np.column_stack([np.bincount(group, column)[drawn].sum(1) for column in columns])
+
+
+def _interval(values: np.ndarray) -> Interval:
+    return Interval(float(values[0]), *np.quantile(values[1:], [0.025, 0.975]).tolist())
+
+
+def mean_interval(per_user: np.ndarray) -> Interval:
+    """Of a mean over users. Given differences between two models, it is the paired bootstrap."""
+    per_user = per_user[np.isfinite(per_user)]
+    if not len(per_user):
+        return Interval(np.nan, np.nan, np.nan)
+    return _interval(_resampled_sums([per_user])[:, 0] / len(per_user))
+
+
+def rmse_interval(errors: RatingErrors, less: RatingErrors | None = None) -> Interval:
+    """Of the pooled RMSE, or of its difference from another model's on the same rows."""
+    user = np.unique(errors.users, return_inverse=True)[1]
+    squares = [np.bincount(user, one.squared) for one in (errors, less) if one]
+    sums = _resampled_sums([np.bincount(user), *squares])
+    rmse = np.sqrt(sums[:, 1:] / sums[:, :1])
+    return _interval(rmse[:, 0] - rmse[:, 1] if less else rmse[:, 0])

@@ -1,0 +1,132 @@
+"""Says what went wrong with a run and which change would mend it. It never looks at the test rows."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from recsys_core.algorithms import configure
+from recsys_core.algorithms.shared.factors import FactorModel
+from recsys_core.algorithms.shared.neighbour_model import NeighbourModel
+from recsys_core.algorithms.shared.ranking import rank_items
+from recsys_core.errors import TrainingError
+from recsys_core.evaluation.measures import LIST_LENGTH
+from recsys_core.evaluation.run import Run
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    title: str
+    message: str
+    remedy: dict[str, Any] = field(default_factory=dict)  # settings, or {"algorithm": name} for its defaults
+
+
+def diagnose_failure(error: TrainingError) -> Diagnosis:
+    if "learning_rate" in error.remedy:
+        return Diagnosis("Diverged", str(error), error.remedy)
+    title = "The wrong algorithm for this data" if "algorithm" in error.remedy else "It cannot be trained like this"
+    return Diagnosis(title, str(error), error.remedy)
+
+
+def diagnose(run: Run) -> Diagnosis | None:
+    """The first fault found, causes before their symptoms. A healthy run has none."""
+    if run.algorithm.is_yardstick:
+        return None
+    checks = (_wrong_algorithm, _shrunk, _overfitting, _still_improving, _same_list)
+    return next(filter(None, (check(run) for check in checks)), None)
+
+
+def _defaults(run: Run) -> dict[str, Any]:
+    return configure(run.algorithm.name, run.trial.train).settings
+
+
+def _wrong_algorithm(run: Run) -> Diagnosis | None:
+    model, train, asked = run.model, run.trial.train, run.trial.watched[1].to_rank
+    if not model.predicts_ratings:
+        return None
+    reason = ""
+    if (share := np.unique(train.value, return_counts=True)[1].max() / len(train)) >= 0.95:
+        reason = f"{share:.0%} of the ratings are the same, so there is next to nothing in them to predict."
+    elif isinstance(model, NeighbourModel) and len(asked) >= 20:
+        scores = model.score_pairs(asked.user, asked.item)
+        unmoved = np.isclose(scores, model.centring.biases.pairs(asked.user, asked.item), rtol=0, atol=1e-9).mean()
+        if unmoved >= 0.8:
+            reason = f"The data is so sparse that {unmoved:.0%} of predictions found no neighbour to ask."
+    message = f"{reason} BPR learns from which {run.words.items} people chose, whatever they rated them."
+    return Diagnosis("The wrong algorithm for this data", message, {"algorithm": "bpr"}) if reason else None
+
+
+def _shrunk(run: Run) -> Diagnosis | None:
+    model, penalty = run.model, getattr(run.algorithm, "regularization", 0)
+    if not isinstance(model, FactorModel) or not penalty:
+        return None
+    train = run.trial.train
+    rows = np.random.default_rng(0).integers(len(train), size=2000)
+    tastes = np.einsum("ij,ij->i", model.w[train.user[rows]], model.h[train.item[rows]]) * model.unit
+    size = np.sqrt(np.square(tastes).mean()) / (train.value.std() if model.predicts_ratings else 1)
+    default = _defaults(run)["regularization"]
+    if size > 0.002 or penalty <= default:
+        return None
+    message = (
+        f"A regularization of {penalty:g} pulls the factors towards zero harder than the data pulls them out, "
+        "so nothing personal is left."
+    )
+    return Diagnosis("The factors shrank to nothing", message, {"regularization": default})
+
+
+def _progress(run: Run) -> tuple[np.ndarray, np.ndarray, np.ndarray] | None:
+    """Epochs with training and validation quality, higher being better, in units where 0.01 is worth acting on."""
+    if len(run.curve) < 3 or len(run.trial.watched[1].to_rank) < 100:
+        return None
+    epochs, *sides = zip(*run.curve, strict=True)
+    if run.model.predicts_ratings:
+        training, validation = (-np.log([max(reading.rmse, 1e-9) for reading in side]) for side in sides)
+    else:
+        training, validation = (np.array([reading.auc for reading in side]) for side in sides)
+    return np.array(epochs), training, validation
+
+
+def _overfitting(run: Run) -> Diagnosis | None:
+    if (progress := _progress(run)) is None:
+        return None
+    epochs, training, validation = progress
+    best = int(np.argmax(validation))
+    # AUC can slip while the top of the lists, which is what people see, still gains.
+    lists_gained = not run.model.predicts_ratings and run.curve[-1].validation.ndcg > run.curve[best].validation.ndcg
+    if validation[best] - validation[-1] < 0.015 or training[-1] <= training[best] or lists_gained:
+        return None
+    message = (
+        "It kept getting better on the rows it trains on, but worse on held-out ones: it is memorising. "
+        "Stop earlier, or raise the regularization."
+    )
+    return Diagnosis(f"Overfitting since epoch {epochs[best]}", message, {"epochs": int(epochs[best])})
+
+
+def _still_improving(run: Run) -> Diagnosis | None:
+    if (progress := _progress(run)) is None:
+        return None
+    epochs, _, validation = progress
+    late_gain = validation[-1] - np.interp(0.8 * epochs[-1], epochs, validation)
+    more = min(max(3 * int(epochs[-1]), _defaults(run)["epochs"]), int(run.algorithm.declared()["epochs"].high))
+    if late_gain < 0.01 or more == epochs[-1]:
+        return None
+    message = "The held-out curve was still getting better when training ended. More epochs should help."
+    return Diagnosis("Still improving", message, {"epochs": more})
+
+
+def _same_list(run: Run) -> Diagnosis | None:
+    train = run.trial.train
+    users = np.flatnonzero(train.user_counts)
+    if len(users) < 20 or np.count_nonzero(train.item_counts) < 3 * LIST_LENGTH:
+        return None
+    # Known items are let in, or the lists would differ merely by what each user has already.
+    lists = rank_items(run.model, users[:: -(-len(users) // 60)], LIST_LENGTH, repeats=True).items
+    common = np.sort(np.unique(lists, return_counts=True)[1])[-LIST_LENGTH:].sum() / lists.size
+    if common < 0.95:
+        return None
+    changed = {name: value for name, value in _defaults(run).items() if value != getattr(run.algorithm, name)}
+    message = f"The same {LIST_LENGTH} {run.words.items} fill {common:.0%} of all lists: nothing personal was learnt."
+    other = "item_knn" if run.algorithm.name == "ials" else "ials"
+    return Diagnosis("Everybody gets the same list", message, changed or {"algorithm": other})

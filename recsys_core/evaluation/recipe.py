@@ -1,0 +1,27 @@
+"""All that is needed to make a run again, apart from the data."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from recsys_core.data.dataset import Dataset
+from recsys_core.data.split import SplitPlan, split
+from recsys_core.evaluation.run import Run
+from recsys_core.evaluation.trial import Trial
+
+
+@dataclass(frozen=True)
+class Recipe:
+    algorithm: str
+    settings: dict[str, Any] = field(default_factory=dict)  # those left out take their defaults
+    seed: int = 0
+    plan: SplitPlan = field(default_factory=SplitPlan)
+    liked: float | None = None
+
+    @classmethod
+    def of(cls, run: Run) -> Recipe:
+        return cls(run.algorithm.name, run.algorithm.settings, run.seed, run.trial.split.plan, run.trial.liked)
+
+    def new_trial(self, data: Dataset) -> Trial:
+        return Trial(split(data, **asdict(self.plan)), self.liked)

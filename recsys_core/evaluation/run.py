@@ -1,0 +1,117 @@
+"""A training that is watched as it goes and judged when it ends."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from recsys_core.algorithms import trained
+from recsys_core.algorithms.algorithm import Algorithm
+from recsys_core.algorithms.model import Model
+from recsys_core.data.words import PLAIN_WORDS, Words
+from recsys_core.evaluation.bootstrap import Interval, mean_interval, rmse_interval
+from recsys_core.evaluation.measures import LIST_LENGTH
+from recsys_core.evaluation.metrics import mean_and_margin
+from recsys_core.evaluation.trial import Assessment, Exam, Trial
+from recsys_core.evaluation.verdict import Verdict, judge
+
+_CURVE_POINTS = 16
+
+
+class Reading(NamedTuple):
+    """NaN where a measure does not apply."""
+
+    auc: float = np.nan
+    auc_margin: float = np.nan  # half the 95% interval
+    ndcg: float = np.nan
+    rmse: float = np.nan
+
+
+class CurvePoint(NamedTuple):
+    epoch: int
+    training: Reading
+    validation: Reading
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    trial: Trial
+    algorithm: Algorithm
+    seed: int
+    model: Model
+    curve: list[CurvePoint]  # empty for a method that has no epochs
+    result: Assessment
+    verdict: Verdict
+    seconds: float  # of training and testing, without the time spent on the curve
+    words: Words = PLAIN_WORDS
+    derived: dict[str, Any] = field(default_factory=dict)  # maps and the like, made when first asked for
+
+    @cached_property
+    def intervals(self) -> dict[str, Interval]:
+        return intervals_of(self.result)
+
+    def refit(self) -> Model:
+        """The same method trained on every row, for lists that are meant for use."""
+        split = self.trial.split
+        return self.model if split.too_small else trained(self.algorithm, split.data, self.seed)
+
+
+def intervals_of(result: Assessment) -> dict[str, Interval]:
+    lists, errors = result.lists, result.errors
+    ranked = {name: mean_interval(lists.per_user(name)) for name in ("ndcg", "hit_rate", "auc")} if lists else {}
+    return ranked | ({"rmse": rmse_interval(errors)} if errors else {})
+
+
+class Training:
+    """Loop over it to train, an epoch a step. `finish` judges whatever has been learnt by then."""
+
+    def __init__(self, trial: Trial, algorithm: Algorithm, seed: int = 0, words: Words = PLAIN_WORDS) -> None:
+        self.trial, self.algorithm, self.seed, self.words = trial, algorithm, seed, words
+        self.curve: list[CurvePoint] = []
+        self._seconds = 0.0
+
+    def __iter__(self) -> Iterator[int]:
+        self._exam = self.trial.test  # a threshold that nothing reaches is refused before any work is done
+        # Denser at the start, where curves move fastest.
+        watched = set(np.ceil(np.linspace(0, 1, _CURVE_POINTS) ** 1.6 * (self.algorithm.epoch_count - 1) + 1))
+        started = time.perf_counter()
+        for self._model in self.algorithm.train(self.trial.train, self.seed):
+            self._seconds += time.perf_counter() - started
+            if self._model.epoch in watched:
+                self._watch()
+            yield self._model.epoch
+            started = time.perf_counter()
+
+    def _watch(self) -> None:
+        if hasattr(self.algorithm, "epochs") and not (self.curve and self.curve[-1].epoch == self._model.epoch):
+            training, validation = (_reading(exam, self._model) for exam in self.trial.watched)
+            self.curve.append(CurvePoint(self._model.epoch, training, validation))
+
+    def finish(self) -> Run:
+        self._watch()
+        algorithm, model, started = self.algorithm, self._model, time.perf_counter()
+        if model.epoch < algorithm.epoch_count:  # so that its settings reproduce it
+            stopped_at: dict[str, Any] = {"epochs": model.epoch}
+            algorithm = replace(algorithm, **stopped_at)
+        result = self._exam.assess(model)
+        seconds = self._seconds + time.perf_counter() - started
+        verdict = judge(self.trial, result, self.words)
+        return Run(self.trial, algorithm, self.seed, model, self.curve, result, verdict, seconds, self.words)
+
+    def complete(self) -> Run:
+        for _ in self:
+            pass
+        return self.finish()
+
+
+def _reading(exam: Exam, model: Model) -> Reading:
+    result = exam.assess(model, LIST_LENGTH)
+    rmse = result.errors.summary()["rmse"] if result.errors else np.nan
+    if result.lists is None:
+        return Reading(rmse=rmse)
+    return Reading(*mean_and_margin(result.lists.per_user("auc")), result.lists.mean("ndcg"), rmse)

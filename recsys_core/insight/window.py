@@ -1,0 +1,85 @@
+"""A small piece of the user × item table, as known and as predicted."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from recsys_core.algorithms.model import Model
+from recsys_core.data.dataset import Dataset
+from recsys_core.data.split import Split
+from recsys_core.insight.people import most_active
+
+
+@dataclass(frozen=True, eq=False)
+class Window:
+    users: np.ndarray
+    items: np.ndarray
+    user_labels: np.ndarray
+    item_labels: np.ndarray
+    known: np.ndarray  # NaN where training has no row
+    hidden: np.ndarray  # NaN where no row was held out
+    predicted: np.ndarray  # ratings, or for a ranking model each item's place in the user's order of all items
+    is_rank: bool
+    scale: tuple[float, float] | None
+
+    def to_frame(self) -> pd.DataFrame:
+        return pd.DataFrame(self.predicted, index=pd.Index(self.user_labels, name="user"), columns=self.item_labels)
+
+
+def window(
+    model: Model, split: Split, size: int, users: np.ndarray | None = None, items: np.ndarray | None = None
+) -> Window:
+    """The chosen users and items, filled up to `size` each with the most active."""
+    train = split.train
+    users, items = (
+        pd.unique(np.concatenate([[] if chosen is None else chosen, most_active(counts, size)]).astype(int))[
+            : max(size, 0 if chosen is None else len(chosen))
+        ]
+        for chosen, counts in ((users, train.user_counts), (items, train.item_counts))
+    )
+    users, items = np.sort(users), np.sort(items)
+    if model.predicts_ratings:
+        scores = model.score_pairs(np.repeat(users, len(items)), np.tile(items, len(users))).reshape(len(users), -1)
+        predicted = model.clipped(scores)
+    else:
+        predicted = _places(model, users, items)
+        scores = -np.log(predicted)
+    rows, columns = _taste_order(scores)
+    users, items, predicted = users[rows], items[columns], predicted[np.ix_(rows, columns)]
+    hidden = np.fmax(*(_cells(part, users, items) for part in (split.validation, split.test)))
+    labels = train.users.labels[users], train.items.labels[items]
+    known = _cells(train, users, items)
+    return Window(users, items, *labels, known, hidden, predicted, not model.predicts_ratings, train.scale)
+
+
+def _places(model: Model, users: np.ndarray, items: np.ndarray) -> np.ndarray:
+    table, seen = model.score_table(users), model.train.item_counts > 0
+    own = np.where(seen[items], table[:, items], -np.inf)
+    ordered = np.sort(table[:, seen], axis=1)
+    return np.array([1 + len(row) - np.searchsorted(row, at, "right") for row, at in zip(ordered, own, strict=True)])
+
+
+def _cells(data: Dataset, users: np.ndarray, items: np.ndarray) -> np.ndarray:
+    cells, column = np.full((len(users), len(items)), np.nan), np.full(len(data.items), -1)
+    column[items] = np.arange(len(items))
+    for row, user in enumerate(users):
+        columns = column[data.item[data.rows_of(user)]]
+        cells[row, columns[columns >= 0]] = data.value[data.rows_of(user)][columns >= 0]
+    return cells
+
+
+def _taste_order(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Rows and columns by their angle in the plane of the two strongest patterns, which lines groups up."""
+    tastes = scores - scores.mean(0) - scores.mean(1, keepdims=True) + scores.mean()
+    if min(scores.shape) < 3 or np.abs(tastes).max() < 1e-5:
+        return np.arange(len(scores)), np.argsort(-scores.mean(0), kind="stable")
+    left, strength, right = np.linalg.svd(tastes, full_matrices=False)
+    rows, columns = (np.arctan2(side[1] * strength[1], side[0] * strength[0]) for side in (left.T, right))
+    # Cut the circle where the columns leave their widest gap, so that no group is torn in two.
+    around = np.sort(columns)
+    gaps = np.diff(around, append=around[0] + 2 * np.pi)
+    cut = around[gaps.argmax()] + gaps.max() / 2
+    return np.argsort((rows - cut) % (2 * np.pi), kind="stable"), np.argsort((columns - cut) % (2 * np.pi), kind="stable")
