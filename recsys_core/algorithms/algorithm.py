@@ -7,6 +7,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
+import numpy as np
+
 from recsys_core.algorithms.settings import Setting
 from recsys_core.data.dataset import Dataset, Kind
 
@@ -76,4 +78,9 @@ class Algorithm(ABC):
 
 def suited_factors(data: Dataset, most: int) -> int:
     """A small table cannot hold many independent tastes."""
-    return max(2, min(most, min((data.user_counts > 0).sum(), (data.item_counts > 0).sum()) // 2))
+    return max(2, min(most, int(min((data.user_counts > 0).sum(), (data.item_counts > 0).sum())) // 2))
+
+
+def thinness(data: Dataset) -> float:
+    """How little is known about a user: one over their rows in a sparse table, falling to 0 in a dense one."""
+    return max(0.0, 1 - 10 * data.density) * int(np.count_nonzero(data.user_counts)) / len(data)

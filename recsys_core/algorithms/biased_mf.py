@@ -5,7 +5,8 @@ from typing import Any, ClassVar
 import numpy as np
 
 from recsys_core.algorithms.settings import setting
-from recsys_core.algorithms.shared.squared_error import SquaredError
+from recsys_core.algorithms.shared.squared_error import SquaredError, item_shrinkage
+from recsys_core.data.dataset import Dataset
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,17 +19,18 @@ class BiasedMf(SquaredError):
     formula = r"\hat r_{ui} = \mu + b_u + b_i + w_u \cdot h_i"
     textbook: ClassVar[Mapping[str, Any]] = {
         **SquaredError.textbook,
-        "bias_shrinkage": 0.0,
+        "shrinkage": 0.0,
+        "user_shrinkage": 0.0,
         "learn_mean": True,
     }
 
-    bias_shrinkage: float = setting(
-        2.0,
-        "Bias shrinkage",
-        "Each bias starts with this many imaginary average ratings, so that one rave review proves little.",
-        0,
-        100,
-        rare=True,
+    shrinkage: float = setting(
+        2.0, "Item shrinkage",
+        "Each item's bias starts with this many imaginary average ratings, so that one rave review proves little.",
+        0, 100, rare=True, follows_data=True,
+    )  # fmt: skip
+    user_shrinkage: float = setting(
+        2.0, "User shrinkage", "Each user's bias starts with this many imaginary average ratings.", 0, 100, rare=True
     )
     learn_mean: bool = setting(
         False,
@@ -37,6 +39,10 @@ class BiasedMf(SquaredError):
         rare=True,
     )
 
+    @classmethod
+    def defaults_for(cls, data: Dataset) -> dict[str, Any]:
+        return super().defaults_for(data) | {"shrinkage": item_shrinkage(data)}
+
     def origin(self, mean: float, unit: float) -> float:
         return mean
 
@@ -44,7 +50,6 @@ class BiasedMf(SquaredError):
         return self.learning_rate, self.learning_rate * self.learn_mean
 
     def bias_penalties(self, user_counts: np.ndarray, item_counts: np.ndarray) -> list[np.ndarray]:
-        return [
-            (self.regularization + self.bias_shrinkage / np.maximum(counts, 1)).astype(np.float32)
-            for counts in (user_counts, item_counts)
-        ]
+        # A pull of 1 / rate already returns a bias to zero at each step; a stronger one would overshoot.
+        pulls = self.user_shrinkage / np.maximum(user_counts, 1), self.shrinkage / np.maximum(item_counts, 1)
+        return [(self.regularization + np.minimum(pull, 1 / self.learning_rate)).astype(np.float32) for pull in pulls]

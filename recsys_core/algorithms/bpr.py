@@ -7,18 +7,12 @@ from typing import Any, ClassVar
 import numpy as np
 
 from recsys_core.algorithms import settings as shared
-from recsys_core.algorithms.algorithm import Cost, suited_factors
+from recsys_core.algorithms.algorithm import Cost, suited_factors, thinness
 from recsys_core.algorithms.history import History
 from recsys_core.algorithms.settings import setting
 from recsys_core.algorithms.shared.biases import Biases
-from recsys_core.algorithms.shared.factors import (
-    FactorAlgorithm,
-    FactorModel,
-    check_stable,
-    factor_cost,
-    grid_size,
-    random_factors,
-)
+from recsys_core.algorithms.shared.factor_training import check_stable, factor_cost, grid_size, random_factors
+from recsys_core.algorithms.shared.factors import FactorAlgorithm, FactorModel
 from recsys_core.algorithms.shared.pairwise import MOST_MARK_BYTES, Ascent
 from recsys_core.compute.lanes import pad, padded
 from recsys_core.data.dataset import Dataset
@@ -61,8 +55,8 @@ class Bpr(FactorAlgorithm):
 
     @classmethod
     def defaults_for(cls, data: Dataset) -> dict[str, Any]:
-        # In a dense table the few unclicked items are easy to memorise.
-        penalty = round(max(0.02, 0.1 * data.density), 2)
+        # In a dense table the few unclicked items are easy to memorise, and in a thin one the few clicks.
+        penalty = round(max(0.02 + 0.12 * thinness(data), 0.1 * data.density), 2)
         return {"factors": suited_factors(data, 64), "regularization": penalty, "batch": 32 if len(data) >= 2000 else 1}
 
     def cost(self, data: Dataset) -> Cost:

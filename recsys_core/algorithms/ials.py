@@ -1,17 +1,18 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
 from recsys_core.algorithms import settings as shared
-from recsys_core.algorithms.algorithm import Cost, suited_factors
+from recsys_core.algorithms.algorithm import Cost, suited_factors, thinness
 from recsys_core.algorithms.history import History
 from recsys_core.algorithms.kernels.least_squares import CHUNK, solve_rows
 from recsys_core.algorithms.settings import setting
 from recsys_core.algorithms.shared.biases import Biases
-from recsys_core.algorithms.shared.factors import FactorAlgorithm, FactorModel, factor_cost, random_factors
+from recsys_core.algorithms.shared.factor_training import factor_cost, random_factors
+from recsys_core.algorithms.shared.factors import FactorAlgorithm, FactorModel
 from recsys_core.algorithms.shared.tables import Rows, equal_work
 from recsys_core.compute.lanes import pad, padded
 from recsys_core.compute.threads import run_tasks, serial_blas
@@ -27,7 +28,8 @@ class Ials(FactorAlgorithm):
     name = "ials"
     title = "Implicit ALS"
     summary = "Fits every cell of the table, trusting clicks more than blanks. Often makes the best lists."
-    formula = r"x_{ui} = w_u \cdot h_i"
+    formula = r"x_{ui} = b_i + w_u \cdot h_i"
+    textbook: ClassVar[Mapping[str, Any]] = {"popularity_weight": 0.0}
 
     factors: int = shared.factors(64)
     epochs: int = shared.epochs(15, (5, 10, 15, 30))
@@ -36,6 +38,7 @@ class Ials(FactorAlgorithm):
         3.0, "Confidence", "How many times more a click weighs than a blank.", 1, 1000,
         search=(1.0, 2.0, 3.0, 5.0, 10.0, 20.0), follows_data=True,
     )  # fmt: skip
+    popularity_weight: float = shared.popularity_weight(0.0, (0.0, 0.1, 0.3, 1.0))
     use_counts: bool = setting(
         False, "Use counts", "Trust a click more when it was repeated, by the logarithm of its count.",
         rare=True, only_for="clicks",
@@ -46,10 +49,16 @@ class Ials(FactorAlgorithm):
         users, items = (np.count_nonzero(counts) for counts in (data.user_counts, data.item_counts))
         density = data.density
         confidence = float(round(np.clip(0.7 / density**0.5, 2, 20)))
-        # The penalty erases patterns weaker than itself. This is the strength that chance alone reaches.
-        noise = (density * (1 - density)) ** 0.5 * (users**0.5 + items**0.5)
+        # The penalty erases patterns weaker than itself. This is the strength that chance alone reaches,
+        # and more where users have so few clicks that one heavy user passes for a pattern.
+        noise = (density * (1 - density)) ** 0.5 * (users**0.5 + items**0.5) * (1 + 5 * thinness(data))
         penalty = float(f"{max(0.55 * confidence * noise * min(1, len(data) / 200) ** 0.5, 0.1):.2g}")
-        return {"factors": suited_factors(data, 64), "confidence": confidence, "regularization": penalty}
+        return {
+            "factors": suited_factors(data, 64),
+            "confidence": confidence,
+            "regularization": penalty,
+            "popularity_weight": round(3 * thinness(data), 1),
+        }
 
     def cost(self, data: Dataset) -> Cost:
         steps = (_STEPS + 1) * self.epochs * (2 * len(data) + self.factors * sum(data.shape))
@@ -92,11 +101,12 @@ class Ials(FactorAlgorithm):
         user_extra, item_extra = by_user.values - 1, by_item.values - 1
         w = padded(len(data.users), self.factors)
         h = random_factors(np.random.default_rng(seed), data.item_counts, self.factors, 0.1)
-        views, biases = {"w": w[:, : self.factors], "h": h[:, : self.factors]}, Biases.flat(data)
+        lift = self.popularity_weight * np.sqrt(data.item_counts / np.count_nonzero(data.user_counts))
+        used, biases = slice(self.factors), Biases.flat(data, item=lift)
         for epoch in range(1, self.epochs + 1):
             self._solve(by_user, user_extra, w, h, _STEPS)
             self._solve(by_item, item_extra, h, w, _STEPS)
-            yield FactorModel(algorithm=self, train=data, epoch=epoch, biases=biases, **views)
+            yield FactorModel(algorithm=self, train=data, epoch=epoch, w=w[:, used], h=h[:, used], biases=biases)
 
     def fold_in(self, model: FactorModel, newcomer: History) -> tuple[np.ndarray, float]:
         confidence = self._confidences(newcomer.rows).astype(np.float32)

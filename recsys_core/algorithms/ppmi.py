@@ -6,12 +6,13 @@ import numpy as np
 from scipy import sparse
 
 from recsys_core.algorithms import settings as shared
-from recsys_core.algorithms.algorithm import Cost, suited_factors
+from recsys_core.algorithms.algorithm import Cost, suited_factors, thinness
 from recsys_core.algorithms.history import History
 from recsys_core.algorithms.settings import setting
 from recsys_core.algorithms.shared.biases import Biases
 from recsys_core.algorithms.shared.decomposition import right_singular_vectors
-from recsys_core.algorithms.shared.factors import FactorAlgorithm, FactorModel, factor_cost
+from recsys_core.algorithms.shared.factor_training import factor_cost
+from recsys_core.algorithms.shared.factors import FactorAlgorithm, FactorModel
 from recsys_core.algorithms.shared.similarity import Similarity
 from recsys_core.algorithms.shared.tables import Rows, click_matrix
 from recsys_core.data.dataset import Dataset
@@ -32,10 +33,7 @@ class Ppmi(FactorAlgorithm):
         1.0, "Shift", "A pair counts only if it is this many times more common than chance (b).", 0.1, 100,
         search=(0.5, 1.0, 1.5, 2.0, 4.0),
     )  # fmt: skip
-    popularity_weight: float = setting(
-        0.1, "Popularity weight", "How far well-known items are lifted. At 0 the lists fill with rarities.", 0, 10,
-        search=(0.0, 0.025, 0.05, 0.1, 0.2, 0.4),
-    )  # fmt: skip
+    popularity_weight: float = shared.popularity_weight(0.1, (0.0, 0.025, 0.05, 0.1, 0.2, 0.4))
     min_together: int = setting(
         3, "Fewest co-occurrences", "Pairs that meet less often than this are taken for chance.", 1, 10_000,
         rare=True, follows_data=True,
@@ -44,11 +42,15 @@ class Ppmi(FactorAlgorithm):
     @classmethod
     def defaults_for(cls, data: Dataset) -> dict[str, Any]:
         meetings = np.square(data.user_counts, dtype=float).sum()
-        return {"factors": suited_factors(data, 32), "min_together": 1 if meetings < 2e6 else 3}
+        return {
+            "factors": suited_factors(data, 32),
+            "min_together": 1 if meetings < 2e6 else 3,
+            "popularity_weight": round(0.1 + thinness(data), 2),
+        }
 
     def cost(self, data: Dataset) -> Cost:
         meetings = float(np.square(data.user_counts, dtype=float).sum())
-        pairs = min(meetings / self.min_together**2, np.count_nonzero(data.item_counts >= self.min_together) ** 2)
+        pairs = min(meetings / self.min_together**2, int((data.item_counts >= self.min_together).sum()) ** 2)
         seconds, size = factor_cost(data, self.factors, 20 * pairs, 40)
         return Cost(seconds + meetings * 1e-9 + pairs * 4e-8, 3 * size + 24 * pairs)
 

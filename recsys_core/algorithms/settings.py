@@ -79,3 +79,8 @@ def regularization(default: float, search: tuple[float, ...], **more: Any) -> An
 def initial_spread(default: float, **more: Any) -> Any:
     help = "Factors start as random numbers with this standard deviation (σ)."
     return setting(default, "Initial spread", help, 0, 10, rare=True, **more)
+
+
+def popularity_weight(default: float, search: tuple[float, ...]) -> Any:
+    help = "How far well-known items are lifted. They are the safer guess where little is known about a person."
+    return setting(default, "Popularity weight", help, 0, 10, search=search, follows_data=True)

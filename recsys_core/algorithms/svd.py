@@ -10,7 +10,8 @@ from recsys_core.algorithms.history import History
 from recsys_core.algorithms.settings import setting
 from recsys_core.algorithms.shared.biases import CENTERS, Centring
 from recsys_core.algorithms.shared.decomposition import right_singular_vectors
-from recsys_core.algorithms.shared.factors import FactorAlgorithm, FactorModel, factor_cost
+from recsys_core.algorithms.shared.factor_training import factor_cost
+from recsys_core.algorithms.shared.factors import FactorAlgorithm, FactorModel
 from recsys_core.algorithms.shared.tables import Rows
 from recsys_core.data.dataset import Dataset
 
@@ -40,7 +41,7 @@ class Svd(FactorAlgorithm):
 
     @classmethod
     def defaults_for(cls, data: Dataset) -> dict[str, Any]:
-        return {"factors": suited_factors(data, int(np.clip(len(data) ** 0.5 / 18, 2, 64)))}
+        return {"factors": suited_factors(data, int(np.clip(len(data) ** 0.5 / 18, 4, 64)))}
 
     def cost(self, data: Dataset) -> Cost:
         seconds, size = factor_cost(data, self.factors, 40 * len(data), 50)

@@ -24,19 +24,17 @@ def as_frame(terms: list[Term]) -> pd.DataFrame:
     return pd.DataFrame(terms, columns=list(Term._fields)).drop(columns="position")
 
 
+def mean_term(mean: float) -> Term:
+    return Term("Average rating", float(mean), "mean")
+
+
 def bias_terms(biases: Biases, user: int, item: int, ratings: bool) -> list[Term]:
     """Only the parts that the model has."""
+    standing = "reputation" if ratings else "popularity"
     parts = [
-        (biases.mean != 0, Term("Average rating", float(biases.mean), "mean")),
+        (biases.mean != 0, mean_term(biases.mean)),
         (biases.user.any(), Term("This user's generosity", float(biases.user[user]), "user bias")),
-        (
-            biases.item.any(),
-            Term(
-                f"This item's {'reputation' if ratings else 'popularity'}",
-                float(biases.item[item]),
-                "item bias",
-            ),
-        ),
+        (biases.item.any(), Term(f"This item's {standing}", float(biases.item[item]), "item bias")),
     ]
     return [term for present, term in parts if present]
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from recsys_core.algorithms.model import Model
-from recsys_core.algorithms.shared.ranking import rank_items
+from recsys_core.algorithms.shared.ranking import check_length, rank_items
 from recsys_core.data.dataset import Dataset
 from recsys_core.data.reading import read
 from recsys_core.errors import DataError
@@ -151,8 +151,7 @@ def evaluate(
 
     Every held-out row is a positive, or with `liked` every rating of at least that.
     """
-    if k < 1:
-        raise DataError("A list needs at least one place.")
+    check_length(k)
     if not isinstance(held_out, Dataset):
         held_out = read(held_out, kind=model.train.kind)
     if not len(held_out):

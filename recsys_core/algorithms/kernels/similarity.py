@@ -64,7 +64,7 @@ def compare_row(queries: Any, row: int, reference: Any, rule: Any, scratch: Any)
     """
     sums, found, by_column = scratch.sums, scratch.found, reference.by_column
     first, stop = queries.starts[row], queries.starts[row + 1]
-    square, visits = np.float32(0), 0
+    square, visits = np.float32(0), np.int64(0)
     for entry in range(first, stop):
         column, x = queries.columns[entry], queries.values[entry]
         begin, end = np.uint64(by_column.starts[column]), np.uint64(by_column.starts[column + 1])

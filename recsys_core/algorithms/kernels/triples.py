@@ -87,7 +87,7 @@ def draw_triples(
             if shared_marks and marked and not _has_clicked(user_starts, clicked, u, j):
                 continue
             triples[3, np.uint32(failed)] = place
-            failed += np.int64(marked)
+            failed += int(marked != 0)
         counter += pending
         pending = failed
         if not pending:
@@ -143,7 +143,7 @@ def apply_triples(
         for n in range(taken):
             batch_size += abs(margins[n])
             margins[n] = _sigmoid_of_minus(margins[n])
-        size += batch_size
+        size += float(batch_size)
         for n in range(taken):
             at = np.uint32(first + n)
             u, i, j, z = triples[0, at], triples[1, at], triples[2, at], margins[n]

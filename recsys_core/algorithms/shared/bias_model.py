@@ -7,7 +7,7 @@ import numpy as np
 from recsys_core.algorithms.history import History
 from recsys_core.algorithms.model import Model
 from recsys_core.algorithms.shared.biases import Centring
-from recsys_core.algorithms.terms import Term, bias_terms
+from recsys_core.algorithms.terms import Term, bias_terms, mean_term
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -21,7 +21,7 @@ class BiasModel(Model):
         return self.centring.biases.rows(users)
 
     def _terms(self, user: int, item: int) -> list[Term]:
-        return bias_terms(self.centring.biases, user, item, self.predicts_ratings)
+        return bias_terms(self.centring.biases, user, item, self.predicts_ratings) or [mean_term(0)]
 
     def adopt(self, newcomer: History) -> "BiasModel":
         return replace(self, newcomer=newcomer, centring=self.centring.for_newcomer(newcomer.rows))

@@ -18,7 +18,7 @@ class Biases:
     def flat(cls, data: Dataset, mean: float = 0.0, item: np.ndarray | None = None) -> "Biases":
         return cls(mean, np.zeros(len(data.users)), np.zeros(len(data.items)) if item is None else item)
 
-    def pairs(self, users: np.ndarray, items: np.ndarray) -> np.ndarray:
+    def pairs(self, users: np.ndarray | int, items: np.ndarray | int) -> np.ndarray:
         """An unknown position (-1) has no offset."""
         return self.mean + np.append(self.user, 0)[users] + np.append(self.item, 0)[items]
 

@@ -1,5 +1,7 @@
 """The truncated SVD of a sparse matrix."""
 
+from functools import reduce
+
 import numpy as np
 from scipy import sparse
 
@@ -33,11 +35,14 @@ def _by_iteration(matrix: sparse.csr_array, width: int, seed: int) -> tuple[np.n
     basis = np.random.default_rng(seed).standard_normal((matrix.shape[1], width))
     for _ in range(_REFINEMENTS):
         checkpoint()
-        single = basis.astype(np.float32)
-        basis = _orthonormal(sum(run_tasks(lambda band, v=single: band.T @ (band @ v), bands)))  # type: ignore[misc]
+        basis = _orthonormal(_times_gram(bands, basis.astype(np.float32)))
     image = np.concatenate(run_tasks(lambda band: band @ basis.astype(np.float32), bands)).astype(float)
     squares, turn = np.linalg.eigh(image.T @ image)
     return np.sqrt(np.maximum(squares[::-1], 0)), basis @ turn[:, ::-1]
+
+
+def _times_gram(bands: list[sparse.csr_array], vectors: np.ndarray) -> np.ndarray:
+    return reduce(np.add, run_tasks(lambda band: band.T @ (band @ vectors), bands))
 
 
 def _orthonormal(vectors: np.ndarray) -> np.ndarray:

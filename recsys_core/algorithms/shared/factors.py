@@ -5,19 +5,15 @@ from __future__ import annotations
 from abc import abstractmethod
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from recsys_core.algorithms.algorithm import Algorithm, Cost
+from recsys_core.algorithms.algorithm import Algorithm
 from recsys_core.algorithms.history import History
 from recsys_core.algorithms.model import Model
 from recsys_core.algorithms.shared.biases import Biases
 from recsys_core.algorithms.terms import Term, bias_terms
-from recsys_core.compute.lanes import LANES, padded
 from recsys_core.compute.threads import run_tasks, serial_blas, spans
-from recsys_core.data.dataset import Dataset
-from recsys_core.errors import TrainingError
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +33,7 @@ class FactorModel(Model):
     biases: Biases
     unit: float = 1.0
     learnt_users: np.ndarray | None = None  # a mask, where having rows is not enough
+    trained: FactorModel | None = None  # set on a newcomer's view
 
     @cached_property
     def informed_users(self) -> np.ndarray:
@@ -54,6 +51,8 @@ class FactorModel(Model):
         Training spreads each taste over all the factors; turned like this, the first few can be read.
         Two factors are left as they are, to be checked by hand.
         """
+        if self.trained:
+            return self.trained._axes
         if self.factor_count <= 2:
             return np.eye(self.factor_count, dtype=np.float32)
         weighted = self.h * np.sqrt(self.train.item_counts, dtype=np.float32)[:, None]
@@ -72,11 +71,13 @@ class FactorModel(Model):
 
     @cached_property
     def item_factors(self) -> np.ndarray:
-        return self._shown(self.h)
+        return self.trained.item_factors if self.trained else self._shown(self.h)
 
     @cached_property
     def _item_side(self) -> np.ndarray:
         """Two more columns carry the biases, so that a block of scores is one matrix product."""
+        if self.trained:
+            return self.trained._item_side
         parts = [self.h * np.float32(self.unit), np.ones(len(self.h)), self.biases.item]
         return np.column_stack([part.astype(np.float32, copy=False) for part in parts])
 
@@ -102,9 +103,11 @@ class FactorModel(Model):
         return nearest_vectors(self.h, self.train.item_counts, items, n)
 
     def adopt(self, newcomer: History) -> FactorModel:
-        vector, bias = self.algorithm.fold_in(self, newcomer) if len(newcomer.items) else (0 * self.h[0], 0.0)
+        trained = self.trained or self
+        vector, bias = self.algorithm.fold_in(trained, newcomer) if len(newcomer.items) else (0 * self.h[0], 0.0)
         biases, learnt = replace(self.biases, user=np.array([bias])), np.array([vector.any() or bias != 0])
-        return replace(self, newcomer=newcomer, w=vector[None].astype(np.float32), biases=biases, learnt_users=learnt)
+        w = vector[None].astype(np.float32)
+        return replace(self, newcomer=newcomer, trained=trained, w=w, biases=biases, learnt_users=learnt)
 
 
 def well_known(counts: np.ndarray) -> np.ndarray:
@@ -129,35 +132,3 @@ def nearest_vectors(vectors: np.ndarray, counts: np.ndarray, rows: np.ndarray, n
     with serial_blas:
         positions, cosines = zip(*run_tasks(nearest, spans(len(rows), 128)), strict=True)
     return np.concatenate(positions), np.concatenate(cosines)
-
-
-def random_factors(rng: np.random.Generator, counts: np.ndarray, factors: int, spread: float) -> np.ndarray:
-    """Padded for kernels. Whoever has no rows stays at zero and uses up no random numbers."""
-    matrix, present = padded(len(counts), factors), counts > 0
-    matrix[present, :factors] = rng.standard_normal((present.sum(), factors), np.float32) * np.float32(spread)
-    return matrix
-
-
-def grid_size(rows: int) -> int:
-    """Users and items are each cut into this many blocks: enough to share the work and to fit the caches."""
-    return 1 if rows < 30_000 else int(2 ** np.clip(np.floor(np.log2(rows / 16_000) / 2), 1, 4))
-
-
-def check_stable(algorithm: Any, epoch: int, size: float, *arrays: np.ndarray) -> None:
-    """`size` is a mean error or margin, of order one in any healthy run."""
-    if size < 1e4 and all(np.abs(array).max() < 1e6 for array in arrays):
-        return
-    rate, default = algorithm.learning_rate, algorithm.declared()["learning_rate"].default
-    lower = float(f"{min(rate / 3, default, 0.5 / max(algorithm.regularization, 1e-9)):.1g}")
-    raise TrainingError(
-        f"Training diverged in epoch {epoch}: with a learning rate of {rate:g} each correction overshoots "
-        f"more than the last. Try a lower rate, such as {lower:g}.",
-        {"learning_rate": max(lower, 1e-6)},
-    )
-
-
-def factor_cost(data: Dataset, factors: int, vector_steps: float, bytes_per_row: int) -> Cost:
-    """`vector_steps` counts the passes of training over one row of factors."""
-    (users, items), width = data.shape, factors + LANES
-    seconds = vector_steps * width * 7e-11 + users * items * (factors * 3e-11 + 6e-10)
-    return Cost(seconds, (users + 2 * items) * width * 12 + len(data) * bytes_per_row + items * 512)

@@ -44,12 +44,12 @@ class Knn(Algorithm):
         search=(0.0, 5.0, 25.0, 100.0, 400.0), follows_data=True,
     )  # fmt: skip
     damping: float = setting(
-        0.3,
+        0.5,
         "Damping",
         "Added to the neighbours' total weight, so that a few weak ones cannot move a prediction far.",
         0,
         100,
-        search=(0.0, 0.03, 0.1, 0.3, 1.0),
+        search=(0.0, 0.05, 0.15, 0.5, 1.5),
         rare=True,
         only_for="ratings",
     )

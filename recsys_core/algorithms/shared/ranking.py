@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from numbers import Integral
+from typing import NamedTuple
 
 import numpy as np
 
 from recsys_core.algorithms.kernels.ranking import rank_block
+from recsys_core.algorithms.scorer import Scorer
 from recsys_core.compute.threads import run_tasks, serial_blas, spans
 from recsys_core.data.dataset import Dataset
-
-if TYPE_CHECKING:
-    from recsys_core.algorithms.model import Model
+from recsys_core.errors import DataError
 
 
 class Ranking(NamedTuple):
@@ -23,8 +23,13 @@ class Ranking(NamedTuple):
     level: np.ndarray  # and those that score the same
 
 
+def check_length(length: int) -> None:
+    if not isinstance(length, Integral) or length < 1:
+        raise DataError("A list needs at least one place, and a whole number of them.")
+
+
 def rank_items(
-    model: Model,
+    model: Scorer,
     users: np.ndarray,
     length: int,
     *,

@@ -1,0 +1,44 @@
+"""What the trainings of factor models share: the start, the blocks, the check for divergence and the cost."""
+
+from typing import Any
+
+import numpy as np
+
+from recsys_core.algorithms.algorithm import Cost
+from recsys_core.compute.lanes import LANES, padded
+from recsys_core.data.dataset import Dataset
+from recsys_core.errors import TrainingError
+
+
+def random_factors(rng: np.random.Generator, counts: np.ndarray, factors: int, spread: float) -> np.ndarray:
+    """Padded for kernels. Whoever has no rows stays at zero and uses up no random numbers."""
+    matrix, present = padded(len(counts), factors), counts > 0
+    matrix[present, :factors] = rng.standard_normal((present.sum(), factors), np.float32) * np.float32(spread)
+    return matrix
+
+
+def grid_size(rows: int) -> int:
+    """Users and items are each cut into this many blocks: enough to share the work and to fit the caches."""
+    return 1 if rows < 30_000 else int(2 ** np.clip(np.floor(np.log2(rows / 16_000) / 2), 1, 4))
+
+
+def check_stable(algorithm: Any, epoch: int, size: float, *arrays: np.ndarray) -> None:
+    """`size` is a mean error or margin, of order one in any healthy run."""
+    if size < 1e4 and all(np.abs(array).max() < 1e6 for array in arrays):
+        return
+    rate, default = algorithm.learning_rate, algorithm.declared()["learning_rate"].default
+    # A step overshoots once the rate times the penalty, or times the size of the starting vectors, nears one.
+    stiffness = max(algorithm.regularization, 5 * algorithm.factors * algorithm.initial_spread**2, 1e-9)
+    lower = max(float(f"{min(rate / 3, default, 0.5 / stiffness):.1g}"), 1e-6)
+    raise TrainingError(
+        f"Training diverged in epoch {epoch}: with a learning rate of {rate:g} each correction overshoots "
+        f"more than the last. Try a lower rate, such as {lower:g}.",
+        {"learning_rate": lower},
+    )
+
+
+def factor_cost(data: Dataset, factors: int, vector_steps: float, bytes_per_row: int) -> Cost:
+    """`vector_steps` counts the passes of training over one row of factors."""
+    (users, items), width = data.shape, factors + LANES
+    seconds = vector_steps * width * 7e-11 + users * items * (factors * 3e-11 + 6e-10)
+    return Cost(seconds, (users + 2 * items) * width * 12 + len(data) * bytes_per_row + items * 512)
