@@ -11,7 +11,7 @@ from recsys_core.algorithms import configure
 from recsys_core.algorithms.shared.factors import FactorModel
 from recsys_core.algorithms.shared.neighbour_model import NeighbourModel
 from recsys_core.algorithms.shared.ranking import rank_items
-from recsys_core.errors import TrainingError
+from recsys_core.errors import DataError, TrainingError
 from recsys_core.evaluation.measures import LIST_LENGTH
 from recsys_core.evaluation.run import Run
 
@@ -23,11 +23,12 @@ class Diagnosis:
     remedy: dict[str, Any] = field(default_factory=dict)  # settings, or {"algorithm": name} for its defaults
 
 
-def diagnose_failure(error: TrainingError) -> Diagnosis:
-    if "learning_rate" in error.remedy:
-        return Diagnosis("Diverged", str(error), error.remedy)
-    title = "The wrong algorithm for this data" if "algorithm" in error.remedy else "It cannot be trained like this"
-    return Diagnosis(title, str(error), error.remedy)
+def diagnose_failure(error: DataError | TrainingError) -> Diagnosis:
+    remedy = error.remedy if isinstance(error, TrainingError) else {}
+    if "learning_rate" in remedy:
+        return Diagnosis("Diverged", str(error), remedy)
+    title = "The wrong algorithm for this data" if "algorithm" in remedy else "It cannot be trained like this"
+    return Diagnosis(title, str(error), remedy)
 
 
 def diagnose(run: Run) -> Diagnosis | None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +13,7 @@ from recsys_core.algorithms import trained
 from recsys_core.algorithms.algorithm import Algorithm
 from recsys_core.algorithms.model import Model
 from recsys_core.data.words import PLAIN_WORDS, Words
-from recsys_core.evaluation.bootstrap import Interval, mean_interval, rmse_interval
+from recsys_core.evaluation.bootstrap import Interval
 from recsys_core.evaluation.measures import LIST_LENGTH
 from recsys_core.evaluation.metrics import mean_and_margin
 from recsys_core.evaluation.trial import Assessment, Exam, Trial
@@ -51,20 +50,14 @@ class Run:
     words: Words = PLAIN_WORDS
     derived: dict[str, Any] = field(default_factory=dict)  # maps and the like, made when first asked for
 
-    @cached_property
+    @property
     def intervals(self) -> dict[str, Interval]:
-        return intervals_of(self.result)
+        return self.result.intervals
 
     def refit(self) -> Model:
         """The same method trained on every row, for lists that are meant for use."""
         split = self.trial.split
         return self.model if split.too_small else trained(self.algorithm, split.data, self.seed)
-
-
-def intervals_of(result: Assessment) -> dict[str, Interval]:
-    lists, errors = result.lists, result.errors
-    ranked = {name: mean_interval(lists.per_user(name)) for name in ("ndcg", "hit_rate", "auc")} if lists else {}
-    return ranked | ({"rmse": rmse_interval(errors)} if errors else {})
 
 
 class Training:
@@ -80,7 +73,8 @@ class Training:
         # Denser at the start, where curves move fastest.
         watched = set(np.ceil(np.linspace(0, 1, _CURVE_POINTS) ** 1.6 * (self.algorithm.epoch_count - 1) + 1))
         started = time.perf_counter()
-        for self._model in self.algorithm.train(self.trial.train, self.seed):
+        for model in self.algorithm.train(self.trial.train, self.seed):
+            self._model = model
             self._seconds += time.perf_counter() - started
             if self._model.epoch in watched:
                 self._watch()

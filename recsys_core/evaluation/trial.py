@@ -11,6 +11,7 @@ from recsys_core.algorithms import configure, trained
 from recsys_core.algorithms.model import Model
 from recsys_core.data.dataset import Dataset
 from recsys_core.data.split import Split
+from recsys_core.evaluation.bootstrap import Interval, mean_interval, rmse_interval
 from recsys_core.evaluation.metrics import ListQuality, RatingErrors, list_quality, rankable, rating_errors
 
 LONGEST_LIST = 20
@@ -27,6 +28,12 @@ class Assessment:
     @cached_property
     def summary(self) -> dict[str, float]:
         return (self.lists.summary() if self.lists else {}) | (self.errors.summary() if self.errors else {})
+
+    @cached_property
+    def intervals(self) -> dict[str, Interval]:
+        lists, errors = self.lists, self.errors
+        ranked = {name: mean_interval(lists.per_user(name)) for name in ("ndcg", "hit_rate", "auc")} if lists else {}
+        return ranked | ({"rmse": rmse_interval(errors)} if errors else {})
 
 
 @dataclass(frozen=True, eq=False)

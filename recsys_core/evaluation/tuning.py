@@ -13,6 +13,7 @@ import numpy as np
 
 from recsys_core.algorithms import check_affordable, configure, trained
 from recsys_core.algorithms.algorithm import Algorithm
+from recsys_core.data.dataset import Kind
 from recsys_core.data.split import Split
 from recsys_core.errors import DataError, TrainingError
 from recsys_core.evaluation.measures import LIST_LENGTH, MEASURES
@@ -43,7 +44,7 @@ class Tuner:
 
     @property
     def space(self) -> dict[str, tuple[Any, ...]]:
-        return search_space(self.base, self.trial)
+        return search_space(type(self.base), self.trial.train.kind)
 
     @property
     def best(self) -> Candidate:
@@ -66,11 +67,14 @@ class Tuner:
         squared, margin = mean_and_margin(rating_errors(model, exam.to_rate).squared)
         return squared**0.5, margin / (2 * squared**0.5 or 1)
 
+    def combinations(self, values: Mapping[str, Sequence[Any]]) -> list[Algorithm]:
+        """The base's own value joins each axis, so that it has a place in the picture."""
+        axes = [sorted({*values[name], getattr(self.base, name)}) for name in values]
+        return [replace(self.base, **dict(zip(values, one, strict=True))) for one in itertools.product(*axes)]
+
     def grid(self, values: Mapping[str, Sequence[Any]]) -> Iterator[Candidate]:
         """The base, then every combination. With one setting it is a sweep."""
-        yield self.attempt(self.base)
-        for combination in itertools.product(*values.values()):
-            yield self.attempt(replace(self.base, **dict(zip(values, combination, strict=True))))
+        return map(self.attempt, [self.base, *self.combinations(values)])
 
     def search(self, seconds: float = math.inf) -> Iterator[Candidate]:
         """Moves from the best so far, by small steps first. It starts nothing that it cannot expect to finish."""
@@ -102,8 +106,8 @@ class Tuner:
             yield replace(best, **moves[index][1])
 
 
-def search_space(algorithm: Algorithm, trial: Trial) -> dict[str, tuple[Any, ...]]:
-    return {name: one.search for name, one in algorithm.declared(trial.train.kind).items() if one.search}
+def search_space(algorithm: type[Algorithm], kind: Kind) -> dict[str, tuple[Any, ...]]:
+    return {name: one.search for name, one in algorithm.declared(kind).items() if one.search}
 
 
 def tune(name: str, split: Split, seconds: float = DEFAULT_SECONDS, seed: int = 0) -> dict[str, Any]:

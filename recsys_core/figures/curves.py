@@ -43,11 +43,19 @@ def learning_curve(
 
 
 def overlaid_curves(
-    curves: Mapping[str, Sequence[CurvePoint]], measure: str, yardsticks: Mapping[str, float], colours: Mapping[str, str]
+    curves: Mapping[str, Sequence[CurvePoint]],
+    measure: str,
+    yardsticks: Mapping[str, float],
+    colours: Mapping[str, str],
 ) -> go.Figure:
     """The held-out curve of each run."""
     traces = [
-        line([p.epoch for p in curve], [getattr(p.validation, measure) for p in curve], style.literal(name), colours[name])
+        line(
+            [p.epoch for p in curve],
+            [getattr(p.validation, measure) for p in curve],
+            style.literal(name),
+            colours[name],
+        )
         for name, curve in curves.items()
     ]
     traces += _yardstick(measure, yardsticks, max(curve[-1].epoch for curve in curves.values()))

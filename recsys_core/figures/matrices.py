@@ -47,13 +47,22 @@ def _frames(mask: np.ndarray, colour: str, width: float = 2, inset: float = 0.43
     y, x = np.nonzero(mask)
     corners = np.array([[-1, 1, 1, -1, -1, np.nan], [-1, -1, 1, 1, -1, np.nan]]) * inset
     outline = {"x": (x[:, None] + corners[0]).ravel(), "y": (y[:, None] + corners[1]).ravel()}
-    return {"type": "scatter", "mode": "lines", "line": {"color": colour, "width": width}, "hoverinfo": "skip", **outline}
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "line": {"color": colour, "width": width},
+        "hoverinfo": "skip",
+        **outline,
+    }
 
 
 def _corner_dots(mask: np.ndarray) -> dict[str, Any]:
     y, x = np.nonzero(mask)
-    marker = {"color": style.TRAINING, "size": 9 if mask.shape[1] <= NUMBERS_UP_TO else 6}
-    marker["line"] = {"color": "white", "width": 1}
+    marker = {
+        "color": style.TRAINING,
+        "size": 9 if mask.shape[1] <= NUMBERS_UP_TO else 6,
+        "line": {"color": "white", "width": 1},
+    }
     shift = 0.32 if mask.shape[1] <= NUMBERS_UP_TO else 0
     return {"type": "scatter", "mode": "markers", "x": x + shift, "y": y - shift, "marker": marker, "hoverinfo": "skip"}
 

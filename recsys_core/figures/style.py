@@ -15,7 +15,18 @@ RAISES, LOWERS = MODEL, "#D55E00"
 VALUES = [[0, "#E3EEF8"], [0.5, "#6FAEDF"], [1, "#0B3D75"]]  # ratings and scores, low to high
 SIGNED = [[0, LOWERS], [0.5, "#F2F2F2"], [1, RAISES]]  # factors and similarities
 # For things that have no meaning but to differ: categories, runs.
-DISTINCT = ["#3D8FD1", "#E0A030", "#2FA58A", "#D9622B", "#8A6FDF", "#66C4E8", "#A5A022", "#A8584F", "#5C7C99", "#E58FA0"]
+DISTINCT = [
+    "#3D8FD1",
+    "#E0A030",
+    "#2FA58A",
+    "#D9622B",
+    "#8A6FDF",
+    "#66C4E8",
+    "#A5A022",
+    "#A8584F",
+    "#5C7C99",
+    "#E58FA0",
+]
 
 
 def literal(text: object, most: int = 200) -> str:

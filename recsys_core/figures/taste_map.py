@@ -12,7 +12,7 @@ from recsys_core.figures import style
 from recsys_core.insight.people import most_active
 from recsys_core.insight.space import Plane
 
-ITEM, USER = 0, 1  # the first number of a point's customdata; the second is its position
+ITEM, USER = 0, 1  # a point carries "side:position"
 MOST_ITEMS, MOST_USERS = 800, 300
 _MOST_CATEGORIES = 9
 
@@ -36,11 +36,13 @@ def taste_map(
     show_users: bool = True,
     by_category: bool = True,
     height: int = 560,
+    most_items: int = MOST_ITEMS,
 ) -> go.Figure:
     spotlight = spotlight or Spotlight()
-    items = np.union1d(most_active(train.item_counts, MOST_ITEMS), spotlight.items).astype(int)
+    items = np.union1d(most_active(train.item_counts, most_items), spotlight.items).astype(int)
     users = np.union1d(most_active(train.user_counts, MOST_USERS * show_users), spotlight.users).astype(int)
     few, traces = len(items) <= 30, []
+    marker: dict[str, Any]
     if len(users):
         marker = {"color": style.PERSON, "symbol": "diamond", "size": 12 if few else 5, "opacity": 1 if few else 0.45}
         traces.append(_points(USER, users, plane.users, train.users.labels, words.users.title(), marker))
@@ -56,18 +58,32 @@ def taste_map(
     named += [(plane.users[user], style.literal(train.users.labels[user], 20)) for user in users if len(users) <= 12]
     for item in dict.fromkeys([*spotlight.items, *most_active(train.item_counts, 80)]):
         named.append((plane.items[item], style.literal(train.items.labels[item], 26)))
-    extent = np.vstack([plane.items[items], plane.users[users], *([] if spotlight.focus is None else [spotlight.focus])])
+    extent = np.vstack(
+        [plane.items[items], plane.users[users], *([] if spotlight.focus is None else [spotlight.focus])]
+    )
     low, span = extent.min(0), np.maximum(np.ptp(extent, axis=0), 1e-6)
     points, texts = _spaced(named, span * ((0.06, 0.035) if few else (0.27, 34 / height)))
     if spotlight.focus is not None:
         star = {"symbol": "star", "size": 22, "color": style.PERSON, "line": {"width": 1.5, "color": "white"}}
         traces.append(_overlay(spotlight.focus[None], mode="markers", marker=star))
     # Names near a side lean inwards, or they would be cut off.
-    sides = [("top right", "top center", "top left")[side] for side in np.digitize((points - low)[:, 0] / span[0], [0.15, 0.85])]
+    sides = [
+        ("top right", "top center", "top left")[side]
+        for side in np.digitize((points - low)[:, 0] / span[0], [0.15, 0.85])
+    ]
     font = {"size": 13 if few else 12, "shadow": "auto"}
-    traces.append(_overlay(points, mode="markers+text", text=texts, textposition=sides, textfont=font, marker={"opacity": 0, "size": 9}))
+    traces.append(
+        _overlay(
+            points, mode="markers+text", text=texts, textposition=sides, textfont=font, marker={"opacity": 0, "size": 9}
+        )
+    )
     x_axis, y_axis = (
-        {"showgrid": False, "zeroline": True, "showticklabels": few, "range": [start - 0.05 * size, start + 1.08 * size]}
+        {
+            "showgrid": False,
+            "zeroline": True,
+            "showticklabels": few,
+            "range": [start - 0.05 * size, start + 1.08 * size],
+        }
         for start, size in zip(low, span, strict=True)
     )
     legend = {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", "itemsizing": "constant"}
@@ -108,7 +124,7 @@ def _groups(train: Dataset, items: np.ndarray, words: Words, by_category: bool) 
 
 def _spaced(named: list[tuple[Any, str]], room: np.ndarray) -> tuple[np.ndarray, list[str]]:
     """The names, in order of importance, that do not run into an earlier one."""
-    points, texts = np.zeros((0, 2)), []
+    points, texts = np.zeros((0, 2)), list[str]()
     for point, text in named:
         if not (np.abs(points - point) < room).all(1).any():
             points, texts = np.vstack([points, point]), [*texts, text]

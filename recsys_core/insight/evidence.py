@@ -22,7 +22,9 @@ class Evidence:
     def closest_liked(self, user: int, items: np.ndarray, n: int = 1) -> tuple[np.ndarray, np.ndarray]:
         """Two arrays of items × at most n: liked items (-1 for none) and their similarities, closest first."""
         model = self._model
-        liked = liked_items(model.known if model.newcomer is None else model.known.subset(model.newcomer.signs > 0), user)
+        liked = liked_items(
+            model.known if model.newcomer is None else model.known.subset(model.newcomer.signs > 0), user
+        )
         if isinstance(model, FactorModel):
             similarity = np.einsum("ik,jk->ij", self._unit[items], self._unit[liked]) * (items[:, None] != liked)
             candidates = np.broadcast_to(liked, similarity.shape)

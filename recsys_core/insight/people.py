@@ -61,3 +61,14 @@ def top_list(model: Model, user: int, n: int, allowed: np.ndarray | None = None,
 
 def hidden_items(split: Split, user: int) -> np.ndarray:
     return np.concatenate([part.item[part.rows_of(user)] for part in (split.validation, split.test)])
+
+
+def prospects(model: Model, everything: Dataset, item: int, n: int) -> pd.DataFrame:
+    """Who would like an item, leaving out its owners in any part of the data, held-out rows included."""
+    owners = everything.user[everything.item == item]
+    audience = model.audience(model.items.ids[item], n + len(owners))
+    audience.index = pd.Index(model.users.positions(audience["user"]))
+    audience = audience[~audience.index.isin(owners)].head(n)
+    table = named(model.users, audience.index.to_numpy())
+    table.insert(0, "rank", np.arange(len(table)) + 1)
+    return table.assign(predicted=model.clipped(audience["score"].to_numpy())) if model.predicts_ratings else table

@@ -82,4 +82,6 @@ def _taste_order(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     around = np.sort(columns)
     gaps = np.diff(around, append=around[0] + 2 * np.pi)
     cut = around[gaps.argmax()] + gaps.max() / 2
-    return np.argsort((rows - cut) % (2 * np.pi), kind="stable"), np.argsort((columns - cut) % (2 * np.pi), kind="stable")
+    return np.argsort((rows - cut) % (2 * np.pi), kind="stable"), np.argsort(
+        (columns - cut) % (2 * np.pi), kind="stable"
+    )

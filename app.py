@@ -1,0 +1,5 @@
+"""Tastemap: `streamlit run app.py`."""
+
+from recsys_core.ui.navigation import serve
+
+serve()

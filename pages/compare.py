@@ -1,0 +1,45 @@
+import streamlit as st
+
+from recsys_core.hosting import tasks
+from recsys_core.ui.panels import comparison
+from recsys_core.ui.visit import enter_with_run
+
+visit, run = enter_with_run("Compare")
+workspace, everything = visit.workspace, visit.project.runs
+runs = {name: other for name, other in everything.items() if other.trial is run.trial}
+
+if visit.view.take("all") == "on":
+    st.session_state.compare_next = True
+if not visit.job and st.session_state.pop("compare_next", False):
+    tasks.compare_all(workspace)
+    st.rerun()
+visit.view.carry("all", "on" if comparison.has_every_algorithm(runs) else "")
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.button(
+        "Train every algorithm",
+        type="primary",
+        icon=":material/play_arrow:",
+        disabled=bool(visit.job),
+        on_click=tasks.compare_all,
+        args=(workspace,),
+    )
+    others = len(everything) - len(runs)
+    left_out = f" {others} on another split {'is' if others == 1 else 'are'} left out: select one to see them."
+    st.caption("With default settings. Only runs that hide the same rows are compared." + left_out * bool(others))
+
+sections = {
+    "board": "Leaderboard",
+    "curves": "Curves",
+    "settings": "Settings that differ",
+    "lists": "Lists side by side",
+}
+section = visit.view.choice("section_compared", "Section", sections, label_visibility="collapsed")
+if section == "board":
+    comparison.show_leaderboard(runs, visit.view)
+elif section == "curves":
+    comparison.show_curves(runs)
+elif section == "settings":
+    comparison.show_settings(runs)
+else:
+    comparison.show_lists(runs, visit.view)

@@ -1,0 +1,3 @@
+from recsys_core.ui.visit import enter
+
+enter("Experiments")

@@ -1,0 +1,58 @@
+import streamlit as st
+
+from recsys_core.figures.taste_map import ITEM, MOST_ITEMS, Spotlight, taste_map
+from recsys_core.insight.people import most_active, top_list
+from recsys_core.insight.reasons import person
+from recsys_core.insight.space import similar_items, similar_users
+from recsys_core.ui.charts import clickable_chart
+from recsys_core.ui.panels.lists import item_table, similarity_table
+from recsys_core.ui.panels.map import choose_plane, show_axis_ends
+from recsys_core.ui.text import lead
+from recsys_core.ui.visit import enter_with_run
+
+visit, run = enter_with_run("Taste map")
+view, model, train, words = visit.view, run.model, run.trial.train, run.words
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    item = view.pick(
+        "item", f"Find a {words.item}", train.items, train.item_counts, on_change=view.set, args=("person", None)
+    )
+    user = view.pick("person", f"Find a {words.user}", train.users, train.user_counts, width=200)
+    with st.popover("Map options", icon=":material/filter_list:"):
+        plane = choose_plane(run, view)
+        show_users = view.toggle("show_users", f"Show {words.users}", True)
+        by_category = bool(train.items.members) and view.toggle("colour", "Colour by category", True)
+
+
+def choose(point: str) -> None:
+    side, position = map(int, point.split(":"))
+    view.set("person", None if side == ITEM else train.users.labels[position])
+    view.set("item", train.items.labels[position] if side == ITEM else None)
+
+
+left, right = st.columns([2, 1], gap="medium")
+with right:
+    if user is not None:
+        name, (others, similarities) = person(model, user, words), similar_users(model, user, 6)
+        listed = top_list(model, user, 6)
+        lead(f"Nearest in taste to {name}")
+        similarity_table(train.users, others, similarities, words.user)
+        st.markdown("**Their list**")
+        item_table(listed.filter(["rank", "name", "fallback"]), words.item)
+        spotlight = Spotlight(listed.index.tolist(), others.tolist(), plane.users[user], name)
+    else:
+        item = int(most_active(train.item_counts, 1)[0]) if item is None else item
+        others, similarities = similar_items(model, item, 10)
+        lead(f"Nearest to “{train.items.labels[item]}”")
+        similarity_table(train.items, others, similarities, words.item, categories=False)
+        spotlight = Spotlight(others.tolist(), [], plane.items[item], train.items.labels[item])
+    st.caption(
+        "Click any point to see its neighbours, ringed on the map. They are measured with all that the model knows, "
+        "so on a flat map some look far away."
+        + f" The map shows the {MOST_ITEMS} best-known {words.items}; search finds the rest."
+        * (len(train.items) > MOST_ITEMS)
+    )
+with left:
+    figure = taste_map(plane, train, words, spotlight, show_users=show_users, by_category=by_category)
+    clickable_chart(figure, "Items and users placed by taste", "map", choose)
+show_axis_ends(run, plane)

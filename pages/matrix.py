@@ -1,0 +1,54 @@
+import numpy as np
+import streamlit as st
+
+from recsys_core.exports.spreadsheets import csv_bytes
+from recsys_core.figures.matrices import known_matrix, predicted_matrix
+from recsys_core.insight.window import window
+from recsys_core.ui.charts import clickable_chart
+from recsys_core.ui.panels.insides import show_insides
+from recsys_core.ui.panels.why import show_why
+from recsys_core.ui.visit import enter_with_run
+
+visit, run = enter_with_run("Predicted matrix")
+view, model, train, words = visit.view, run.model, run.trial.train, run.words
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    summary = st.container(width="stretch")
+    with st.popover("Window", icon=":material/filter_list:"):
+        size = view.slider("size", "Rows and columns", 3, 40, 10, help="Filled up with the most active.")
+        users = view.pick_several("users", f"Include {words.users}", train.users, train.user_counts, max_selections=40)
+        items = view.pick_several("items", f"Include {words.items}", train.items, train.item_counts, max_selections=40)
+    shown = window(model, run.trial.split, size, users, items)
+    frame = shown.to_frame().reset_index(allow_duplicates=True)
+    st.download_button("CSV", lambda: csv_bytes(frame), "predicted_matrix.csv", "text/csv", icon=":material/download:")
+summary.markdown(
+    f"The model fills in every blank. Here are {len(shown.users)} of {len(train.users):,} {words.users} and "
+    f"{len(shown.items)} of {len(train.items):,} {words.items}, with like tastes together. **Click a cell to see why.**"
+)
+
+cell = view.cell("cell", train)
+if cell is None or cell[0] not in shown.users or cell[1] not in shown.items:
+    blank = np.where(np.isnan(shown.known), -shown.predicted if shown.is_rank else shown.predicted, -np.inf)
+    row, column = np.unravel_index(blank.argmax(), blank.shape)
+    cell = int(shown.users[row]), int(shown.items[column])
+
+
+def choose(clicked: list[int]) -> None:
+    view.set("cell", tuple(clicked))
+
+
+grid = st.grid(2, min_column_width=380)
+with grid.container(gap="xsmall"):
+    st.markdown("**Known**" + " · :orange[▢] hidden from the model" * (not run.trial.split.too_small))
+    clickable_chart(known_matrix(shown), "The known values", "known", choose)
+with grid.container(gap="xsmall"):
+    meaning = f"place in each {words.user}'s order of all {words.items}" if shown.is_rank else "ratings"
+    st.markdown(f"**Predicted** {meaning} · :green[●] seen in training")
+    clickable_chart(predicted_matrix(shown, cell), "The predicted values", "predicted", choose)
+
+grid = st.grid(2, min_column_width=380, gap="medium")
+with grid.container():
+    st.subheader("Why this cell?", anchor=False)
+    show_why(model, *cell, words)
+with grid.container():
+    show_insides(model, shown, words)

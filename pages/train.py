@@ -1,0 +1,42 @@
+import streamlit as st
+
+from recsys_core.hosting import tasks
+from recsys_core.ui.navigation import link_to
+from recsys_core.ui.panels.coach import show_diagnosis, show_failure
+from recsys_core.ui.panels.curves import show_curve
+from recsys_core.ui.panels.progress import show_progress
+from recsys_core.ui.panels.runs import show_released
+from recsys_core.ui.panels.settings_form import SettingsForm
+from recsys_core.ui.panels.verdict import show_verdict
+from recsys_core.ui.text import aside
+from recsys_core.ui.visit import enter
+
+visit = enter("Train", own_progress=True)
+workspace, project, run = visit.workspace, visit.project, visit.run
+form = SettingsForm(project)
+algorithm = form.choose_algorithm()
+
+controls, result = st.columns([2, 3], gap="large")
+with controls:
+    top = st.container(horizontal=True, vertical_alignment="bottom", wrap=False)
+    recipe = form.fill_in(algorithm)
+    name = top.text_input("Name", max_chars=60, placeholder="Name this run (optional)", label_visibility="collapsed")
+    if top.button("Train", type="primary", icon=":material/play_arrow:", disabled=bool(visit.job), key="train"):
+        tasks.train(workspace, recipe, name.strip(), fill_form=False)
+        st.rerun()
+    show_released(workspace, project)
+
+with result:
+    if visit.job:
+        show_progress(workspace, visit.job, lambda live: show_curve(live) if hasattr(live, "curve") else None)
+    elif project.failure:
+        show_failure(workspace, project)
+    elif run:
+        aside(f"{project.selected}: trained and tested in {run.seconds:.2f} seconds.")
+        show_verdict(run)
+        show_diagnosis(workspace, run)
+        if run.curve:
+            show_curve(run)
+        with st.container(horizontal=True):
+            for view in ("rankings", "matrix", "map", "evaluation"):
+                link_to(view)

@@ -1,0 +1,22 @@
+import streamlit as st
+
+from recsys_core.ui.panels.lists import list_filters
+from recsys_core.ui.panels.try_it import show_try_it, start_from_user
+from recsys_core.ui.panels.why import show_why
+from recsys_core.ui.visit import enter_with_run
+
+visit, run = enter_with_run("Try it")
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.markdown("The list and your star on the map follow each answer at once. Nothing is retrained.", width="stretch")
+    with st.popover("Be somebody else", icon=":material/person:"):
+        start_from_user(visit, run)
+    with st.popover("List options", icon=":material/filter_list:"):
+        allowed, repeats = list_filters(visit.view, run.trial.train.items)
+
+you, listed, below = show_try_it(visit, run, allowed, repeats)
+if listed and you.informed_users[0]:
+    with below:
+        places = {place: f"Why {you.items.labels[item]}?" for place, item in enumerate(listed, 1)}
+        place = visit.view.choice("why", "Why?", places, st.selectbox, label_visibility="collapsed")
+        show_why(you, 0, listed[place - 1], run.words)

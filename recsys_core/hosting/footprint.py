@@ -1,0 +1,37 @@
+"""Roughly how much memory some objects hold."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+_BYTES_PER_TEXT = 72
+
+
+def footprint(root: Any, ignoring: Iterable[Any] = ()) -> int:
+    """Arrays, tables and bytes that can be reached through containers and our own classes, each counted once."""
+    seen, pending, size = {id(one) for one in ignoring}, [root], 0
+    while pending:
+        one = pending.pop()
+        if id(one) in seen:
+            continue
+        seen.add(id(one))
+        if isinstance(one, np.ndarray):
+            if isinstance(one.base, np.ndarray):
+                pending.append(one.base)
+            else:
+                size += one.size * _BYTES_PER_TEXT if one.dtype == object else one.nbytes
+        elif isinstance(one, (bytes, str)):
+            size += len(one)
+        elif isinstance(one, pd.DataFrame):
+            size += int(one.memory_usage().sum())
+        elif isinstance(one, dict):
+            pending += list(one.values())
+        elif isinstance(one, (list, tuple)):
+            pending += one
+        elif type(one).__module__.startswith("recsys_core") and hasattr(one, "__dict__"):
+            pending += list(vars(one).values())
+        else:
+            size += getattr(one, "nbytes", 0) if not isinstance(one, type) else 0
+    return size

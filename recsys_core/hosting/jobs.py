@@ -1,0 +1,127 @@
+"""One queue for all heavy work, first come first served, with a deadline for each job."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from recsys_core.algorithms.algorithm import Cost
+from recsys_core.compute.threads import Supervisor, supervised, thread_limit
+from recsys_core.errors import TrainingError
+from recsys_core.limits import MEGABYTE, app_limits, is_local
+
+_WORKERS = 2
+_LONG_SECONDS = 5
+
+
+class Stopped(Exception):
+    """The visitor pressed Stop, or left."""
+
+
+@dataclass(eq=False)
+class Job:
+    title: str
+    cost: Cost
+    work: Callable[[Job], None]
+    on_failure: Callable[[Exception], None]
+    fraction: float = 0.0
+    note: str = ""
+    live: Any = None  # what a page may draw while the job runs
+    stop_requested: bool = False
+    stops_itself: bool = False  # the work watches `stop_requested` and keeps what it has
+    abandoned: bool = False  # nobody wants even that
+    started: float | None = None
+    done: threading.Event = field(default_factory=threading.Event)
+
+    @property
+    def is_long(self) -> bool:
+        return self.cost.seconds > _LONG_SECONDS
+
+
+class JobQueue:
+    """Only one long job runs at a time, so that quick ones always find a worker."""
+
+    def __init__(self) -> None:
+        self._changed = threading.Condition()
+        self._waiting: list[Job] = []
+        self._running: list[Job] = []
+        self._workers: list[threading.Thread] = []
+
+    def __len__(self) -> int:
+        return len(self._waiting) + len(self._running)
+
+    def submit(self, job: Job) -> None:
+        with self._changed:
+            self._waiting.append(job)
+            while len(self._workers) < _WORKERS:
+                self._workers.append(threading.Thread(target=self._serve, name="tastemap-job", daemon=True))
+                self._workers[-1].start()
+            self._changed.notify_all()
+
+    def position(self, job: Job) -> int:
+        """1 for the next in line; 0 once it has left the line."""
+        with self._changed:
+            return self._waiting.index(job) + 1 if job in self._waiting else 0
+
+    def stop(self, job: Job) -> None:
+        job.stop_requested = True
+        with self._changed:
+            if job not in self._waiting:
+                return
+            self._waiting.remove(job)
+            self._changed.notify_all()
+        job.on_failure(Stopped())
+        job.done.set()
+
+    def _next(self) -> Job | None:
+        room = app_limits().job_mb * MEGABYTE - sum(job.cost.bytes for job in self._running)
+        for job in self._waiting:
+            if job.is_long and any(other.is_long for other in self._running):
+                continue
+            # Later jobs do not overtake one that waits for memory, or it might wait for ever.
+            return job if job.cost.bytes <= room or not self._running else None
+        return None
+
+    def _serve(self) -> None:
+        while True:
+            self._run_next()  # a call of its own, so that an idle worker holds on to no visitor's data
+
+    def _run_next(self) -> None:
+        with self._changed:
+            job = self._changed.wait_for(self._next)
+            assert job is not None
+            self._waiting.remove(job)
+            self._running.append(job)
+        try:
+            job.started = time.monotonic()
+            with supervised(self._supervisor(job, job.started)):
+                job.work(job)
+        except Exception as error:  # whatever goes wrong belongs to this job alone
+            job.on_failure(error)
+        finally:
+            job.live = None
+            with self._changed:
+                self._running.remove(job)
+                self._changed.notify_all()
+            job.done.set()
+
+    def _supervisor(self, job: Job, started: float) -> Supervisor:
+        seconds = app_limits().job_seconds
+        # A host's CPU count says nothing of the share that this app gets.
+        threads = thread_limit() if is_local() else thread_limit(default=2)
+
+        def checkpoint() -> None:
+            if job.abandoned or (job.stop_requested and not job.stops_itself):
+                raise Stopped
+            if time.monotonic() - started > seconds:
+                raise TrainingError(
+                    f"The job passed its limit of {seconds:,} seconds. Use smaller settings or less data."
+                )
+
+        return Supervisor(checkpoint, lambda: threads if len(self) == 1 else 1)
+
+
+QUEUE = JobQueue()

@@ -1,0 +1,96 @@
+"""One data set as one visitor works on it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from recsys_core.data.dataset import Dataset
+from recsys_core.data.samples import SAMPLES, load_sample
+from recsys_core.data.words import Words
+from recsys_core.evaluation.coach import Diagnosis
+from recsys_core.evaluation.recipe import Recipe
+from recsys_core.evaluation.run import Run
+from recsys_core.evaluation.trial import Trial
+from recsys_core.hosting import shared
+
+
+@dataclass(eq=False)
+class Project:
+    key: str  # a sample's key, or an upload's fingerprint
+    title: str  # an upload's is its file name, which is the visitor's text
+    data: Dataset
+    sample: str | None = None
+    # Workers replace `runs` rather than change it, so that a page can read it at any time.
+    runs: dict[str, Run] = field(default_factory=dict)
+    selected: str | None = None
+    failure: tuple[Recipe, Diagnosis] | None = None  # of the last training
+    draft: Recipe | None = None  # what the Train page starts from
+    draft_version: int = 0
+    first_run_tried: bool = False
+    notes: dict[str, Any] = field(default_factory=dict)  # small things that pages keep
+    _trial: Trial | None = None
+
+    @classmethod
+    def of_sample(cls, key: str) -> Project:
+        return cls(key, SAMPLES[key].title, load_sample(key), key)
+
+    @property
+    def words(self) -> Words:
+        return Words.of_sample(self.sample)
+
+    @property
+    def run(self) -> Run | None:
+        return self.runs.get(self.selected or "")
+
+    @property
+    def recipe(self) -> Recipe:
+        """The selected run's, or else the one to begin with."""
+        return Recipe.of(run) if (run := self.run) else shared.first_recipe(self.data)
+
+    def trial_for(self, recipe: Recipe) -> Trial:
+        """Equal splits are one object, which is how runs are known to be comparable."""
+        if self.sample:
+            self._trial = shared.sample_trial(self.sample, recipe)
+            return self._trial
+        for trial in (self._trial, *(run.trial for run in self.runs.values())):
+            if trial and (trial.split.plan, trial.liked) == (recipe.plan, recipe.liked):
+                return trial
+        self._trial = recipe.new_trial(self.data)
+        return self._trial
+
+    def name_of(self, recipe: Recipe) -> str | None:
+        return next((name for name, run in self.runs.items() if Recipe.of(run) == recipe), None)
+
+    def keep(self, run: Run, name: str = "", select: bool = True) -> None:
+        """A run that is already here is not kept twice; given a name, it takes it."""
+        twin = self.name_of(Recipe.of(run))
+        if name or not twin:
+            others = {taken: other for taken, other in self.runs.items() if taken != twin}
+            stem = name[:60] or run.algorithm.title
+            names = (f"{stem} {number}" if number > 1 else stem for number in range(1, len(others) + 2))
+            name = next(free for free in names if free not in others)
+            self.runs = {**others, name: run}
+        if select or not self.run:
+            self.selected, self.failure = name or twin, None
+
+    def select(self, name: str) -> None:
+        if run := self.runs.get(name):
+            self.selected, self.failure = name, None
+            self.set_draft(Recipe.of(run))
+
+    def set_draft(self, recipe: Recipe) -> None:
+        self.draft, self.draft_version = recipe, self.draft_version + 1
+
+    def drop(self, name: str) -> Recipe:
+        recipe = Recipe.of(self.runs[name])
+        self.runs, self._trial = {other: run for other, run in self.runs.items() if other != name}, None
+        if self.selected == name:
+            self.selected, self.first_run_tried = next(reversed(self.runs), None), False
+        return recipe
+
+
+def mended(recipe: Recipe, remedy: dict[str, Any]) -> Recipe:
+    if "algorithm" in remedy:
+        return replace(recipe, algorithm=remedy["algorithm"], settings={})
+    return replace(recipe, settings=recipe.settings | remedy)

@@ -1,0 +1,56 @@
+"""What visitors share: the splits and runs of the bundled samples. Nothing from an upload comes here."""
+
+import threading
+from collections.abc import Hashable
+from functools import cache
+from weakref import WeakValueDictionary
+
+from recsys_core.algorithms import configure
+from recsys_core.algorithms.algorithm import Algorithm
+from recsys_core.data.dataset import Dataset
+from recsys_core.data.samples import load_sample
+from recsys_core.data.split import FEWEST_ROWS
+from recsys_core.data.words import Words
+from recsys_core.evaluation.recipe import Recipe
+from recsys_core.evaluation.run import Run, Training
+from recsys_core.evaluation.trial import Trial
+
+# Weak, so that they last exactly as long as some visitor keeps them.
+_trials: WeakValueDictionary[Hashable, Trial] = WeakValueDictionary()
+_runs: WeakValueDictionary[Hashable, Run] = WeakValueDictionary()
+_trial_lock, _first_run_lock = threading.Lock(), threading.Lock()
+
+
+def first_recipe(data: Dataset) -> Recipe:
+    """Lists are what most visitors come for, but a table of a few ratings is there to be filled in."""
+    return Recipe("mf" if data.kind == "ratings" and len(data) < FEWEST_ROWS else "bpr")
+
+
+def sample_trial(sample: str, recipe: Recipe) -> Trial:
+    key = sample, recipe.plan, recipe.liked
+    with _trial_lock:
+        return _trials.get(key) or _trials.setdefault(key, recipe.new_trial(load_sample(sample)))
+
+
+def known_run(trial: Trial, algorithm: Algorithm, seed: int) -> Run | None:
+    return _runs.get((id(trial), algorithm, seed))
+
+
+def offer_run(run: Run) -> None:
+    """For runs on a `sample_trial` only. A run keeps its trial alive, so the trial's id is not reused."""
+    _runs[id(run.trial), run.algorithm, run.seed] = run
+
+
+def first_run(sample: str) -> Run:
+    """Trained once for the life of the process, so that no page of a sample is ever empty."""
+    with _first_run_lock:
+        return _first_run(sample)
+
+
+@cache
+def _first_run(sample: str) -> Run:
+    recipe = first_recipe(load_sample(sample))
+    trial = sample_trial(sample, recipe)
+    run = Training(trial, configure(recipe.algorithm, trial.train), recipe.seed, Words.of_sample(sample)).complete()
+    offer_run(run)
+    return run

@@ -1,0 +1,205 @@
+"""The jobs that pages start. Each checks its cost first, and none touches the page."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+from recsys_core.algorithms import ALGORITHMS, check_affordable, checked_seed, configure
+from recsys_core.algorithms.algorithm import Algorithm, Cost
+from recsys_core.errors import DataError, TrainingError
+from recsys_core.evaluation.coach import Diagnosis, diagnose, diagnose_failure
+from recsys_core.evaluation.recipe import Recipe
+from recsys_core.evaluation.run import Run, Training
+from recsys_core.evaluation.trial import Trial
+from recsys_core.evaluation.tuning import Candidate, Tuner
+from recsys_core.hosting import shared
+from recsys_core.hosting.jobs import QUEUE, Job, Stopped
+from recsys_core.hosting.project import Project
+from recsys_core.hosting.store import STORE
+from recsys_core.hosting.workspace import Workspace
+from recsys_core.limits import app_limits
+
+Result = TypeVar("Result")
+
+
+def ensure_first_run(workspace: Workspace) -> None:
+    """A sample's first run is there at once; an upload's is started, one time."""
+    project = workspace.project
+    if project.runs or workspace.job:
+        return
+    if project.sample:
+        project.keep(shared.first_run(project.sample), select=False)
+    elif not project.first_run_tried:
+        project.first_run_tried = True
+        train(workspace, project.recipe)
+
+
+def _prepared(project: Project, recipe: Recipe) -> tuple[Trial, Algorithm]:
+    checked_seed(recipe.seed)
+    trial = project.trial_for(recipe)
+    algorithm = configure(recipe.algorithm, trial.train, **recipe.settings)
+    check_affordable(algorithm, trial.train, app_limits())
+    return trial, algorithm
+
+
+def _run(job: Job, project: Project, trial: Trial, algorithm: Algorithm, seed: int, whole_job: bool = False) -> Run:
+    """As the whole job it shows its own progress, and Stop keeps the epochs done so far."""
+    name = project.name_of(Recipe(algorithm.name, algorithm.settings, seed, trial.split.plan, trial.liked))
+    if run := project.runs.get(name or "") or shared.known_run(trial, algorithm, seed):
+        return run
+    training, epochs = Training(trial, algorithm, seed, project.words), algorithm.epoch_count
+    for epoch in training:
+        if whole_job and epochs > 1:
+            job.live, job.stops_itself = training, True
+            job.fraction, job.note = 0.9 * epoch / epochs, f"Epoch {epoch:,} of {epochs:,}"
+            if job.stop_requested:
+                break
+    if whole_job:
+        job.note = "Testing on the hidden rows"
+    run = training.finish()
+    diagnosis_of(run)
+    if project.sample:
+        shared.offer_run(run)
+    return run
+
+
+def diagnosis_of(run: Run) -> Diagnosis | None:
+    if "diagnosis" not in run.derived:
+        run.derived["diagnosis"] = diagnose(run)
+    return run.derived["diagnosis"]
+
+
+def _keep(workspace: Workspace, project: Project, run: Run, name: str = "", select: bool = True) -> None:
+    with workspace.lock:
+        project.keep(run, name, select)
+        released, recipe = workspace.released.get(project.key, {}), Recipe.of(run)
+        workspace.released[project.key] = {name: other for name, other in released.items() if other != recipe}
+    STORE.enforce_budgets(workspace)
+
+
+def train(workspace: Workspace, recipe: Recipe, name: str = "", fill_form: bool = True) -> None:
+    """On the current data. A failure is kept on the project, with its remedy."""
+    if workspace.job:
+        return
+    project = workspace.project
+    project.failure = None
+    if fill_form:
+        project.set_draft(recipe)
+    else:
+        project.draft = project.draft or project.recipe
+
+    def fail(error: Exception) -> None:
+        if isinstance(error, (DataError, TrainingError)):
+            project.failure = recipe, diagnose_failure(error)
+        else:
+            workspace.report(error)
+
+    def work(job: Job) -> None:
+        _keep(workspace, project, _run(job, project, trial, algorithm, recipe.seed, whole_job=True), name)
+
+    try:
+        trial, algorithm = _prepared(project, recipe)
+    except (DataError, TrainingError) as error:
+        fail(error)
+    else:
+        if run := shared.known_run(trial, algorithm, recipe.seed):
+            _keep(workspace, project, run, name)
+        else:
+            workspace.start(f"Training {algorithm.title}", algorithm.cost(trial.train), work, fail)
+
+
+def train_several(workspace: Workspace, recipes: Mapping[str, Recipe], title: str) -> None:
+    """By name; a name that is its algorithm's title is left to be numbered. One failure stops no other run."""
+    project, plans = workspace.project, []
+    refusals: list[str] = []
+    for name, recipe in recipes.items():
+        try:
+            plans.append((name, *_prepared(project, recipe), recipe.seed))
+        except (DataError, TrainingError) as error:
+            refusals.append(str(error))
+
+    def work(job: Job) -> None:
+        for done, (name, trial, algorithm, seed) in enumerate(plans):
+            job.fraction, job.note = done / len(plans), f"{algorithm.title}, {done + 1} of {len(plans)}"
+            try:
+                run = _run(job, project, trial, algorithm, seed)
+                _keep(workspace, project, run, "" if name == algorithm.title else name, select=False)
+            except TrainingError as error:
+                refusals.append(str(error))
+        if refusals:
+            workspace.tell("Not everything could be trained", " ".join(dict.fromkeys(refusals)))
+
+    costs = [algorithm.cost(trial.train) for _, trial, algorithm, _ in plans]
+    cost = Cost(sum(one.seconds for one in costs), max((one.bytes for one in costs), default=0))
+    workspace.start(title, cost, work)
+
+
+def compare_all(workspace: Workspace) -> None:
+    project = workspace.project
+    recipes = {
+        algorithm.title: replace(project.recipe, algorithm=name, settings={})
+        for name, algorithm in ALGORITHMS.items()
+        if algorithm.accepts(project.data.kind)
+    }
+    train_several(workspace, recipes, "Training every algorithm")
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """What a tuning job has found so far."""
+
+    varied: tuple[str, ...]  # the settings of a sweep or a grid; none for a search
+    measure: str
+    sampled: bool
+    candidates: list[Candidate]  # the first is the one to beat
+    best: Candidate
+
+
+def tune(workspace: Workspace, recipe: Recipe, values: Mapping[str, Sequence[Any]], seconds: float) -> None:
+    """A grid over `values`, or with none a search for `seconds`. The best becomes a normal run."""
+    project = workspace.project
+    try:
+        trial, base = _prepared(project, recipe)
+        tuner = Tuner(trial, base, recipe.seed, app_limits())
+    except (DataError, TrainingError) as error:
+        workspace.report(error)
+        return
+    count = 1 + len(tuner.combinations(values))
+
+    def work(job: Job) -> None:
+        started, attempts = time.monotonic(), tuner.grid(values) if values else tuner.search(seconds)
+        for done in _until_stopped(attempts):
+            sampled = trial.tuning.sampled and tuner.measure == "ndcg"
+            job.live = Tuning(tuple(values), tuner.measure, sampled, list(tuner.tried.values()), tuner.best)
+            project.notes["tuning"], job.note = job.live, f"{len(tuner.tried)} tried"
+            job.fraction = min(done / count if values else (time.monotonic() - started) / seconds, 1)
+        if tuner.tried and not job.abandoned:
+            job.stops_itself, job.note = True, "Testing the best"
+            run = _run(job, project, trial, tuner.best.algorithm, recipe.seed)
+            _keep(workspace, project, run, "" if run.algorithm == base else f"{base.title}, tuned")
+            project.set_draft(Recipe.of(run))
+
+    each = base.cost(trial.train)
+    cost = Cost(count * each.seconds if values else seconds, 2 * each.bytes)
+    workspace.start(f"Tuning {base.title}", cost, work)
+
+
+def _until_stopped(attempts: Iterator[Candidate]) -> Iterator[int]:
+    with suppress(Stopped):
+        for done, _ in enumerate(attempts, 1):
+            yield done
+
+
+def wait_for(work: Callable[[], Result], cost: Cost) -> Result:
+    """Heavy work that a thread needs the result of, such as a download, takes its turn like any job."""
+    outcome: list[Any] = []
+    job = Job("Download", cost, lambda _: outcome.append(work()), outcome.append)
+    QUEUE.submit(job)
+    job.done.wait()
+    if isinstance(outcome[0], Exception):
+        raise outcome[0]
+    return outcome[0]

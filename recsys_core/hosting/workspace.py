@@ -1,0 +1,124 @@
+"""Everything that one visitor has."""
+
+from __future__ import annotations
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from recsys_core.algorithms.algorithm import Cost
+from recsys_core.data.dataset import Dataset
+from recsys_core.data.samples import SAMPLES
+from recsys_core.errors import DataError, TrainingError
+from recsys_core.evaluation.recipe import Recipe
+from recsys_core.hosting.jobs import QUEUE, Job, Stopped
+from recsys_core.hosting.project import Project
+
+FIRST_SAMPLE = "films"
+
+
+class Notice(NamedTuple):
+    title: str  # our own words
+    message: str  # plain text that may quote the visitor's
+    is_error: bool = False
+
+
+@dataclass(eq=False)
+class Workspace:
+    is_connected: Callable[[], bool] = lambda: True
+    projects: dict[str, Project] = field(default_factory=dict)
+    current: str = FIRST_SAMPLE
+    held: dict[str, Any] = field(default_factory=dict)  # heavy things that a page can do without, such as a file
+    released: dict[str, dict[str, Recipe]] = field(default_factory=dict)  # by project and run name
+    notices: list[Notice] = field(default_factory=list)  # shown until dismissed
+    last_seen: float = field(default_factory=time.monotonic)
+    lock: threading.RLock = field(default_factory=threading.RLock)
+    _job: Job | None = None
+
+    @property
+    def project(self) -> Project:
+        with self.lock:
+            if self.current not in self.projects:
+                self.current = self.current if self.current in SAMPLES else FIRST_SAMPLE
+                self.projects.setdefault(self.current, Project.of_sample(self.current))
+            return self.projects[self.current]
+
+    @property
+    def titles(self) -> dict[str, str]:
+        """Of all the data that the visitor can switch to, their own first."""
+        own = {key: project.title for key, project in list(self.projects.items()) if not project.sample}
+        return own | {key: sample.title for key, sample in SAMPLES.items()}
+
+    def switch_to(self, key: str) -> Project:
+        self.current = key
+        return self.project
+
+    def add_upload(self, title: str, data: Dataset) -> Project:
+        """Earlier data and its runs stay. The same rows read again keep their runs and take the new names."""
+        with self.lock:
+            key = data.fingerprint
+            earlier = self.projects.get(key)
+            taken = {other for other_key, other in self.titles.items() if other_key != key}
+            titles = (f"{title} ({number})" if number > 1 else title for number in range(1, len(taken) + 2))
+            title = next(free for free in titles if free not in taken)
+            if earlier and not _described_alike(earlier.data, data):
+                self.release_runs(earlier, list(earlier.runs))
+                earlier = None
+            if earlier:
+                earlier.title = title
+            else:
+                self.projects[key] = Project(key, title, data)
+            return self.switch_to(key)
+
+    def tell(self, title: str, message: str, is_error: bool = False) -> None:
+        self.notices = [*(one for one in self.notices[-2:] if one.title != title), Notice(title, message, is_error)]
+
+    @property
+    def job(self) -> Job | None:
+        """The one that is waiting or running."""
+        if (job := self._job) and job.done.is_set():
+            self._job = None
+        return self._job
+
+    def start(
+        self, title: str, cost: Cost, work: Callable[[Job], None], on_failure: Callable[[Exception], None] | None = None
+    ) -> Job | None:
+        """A visitor has one job at a time: while it lasts, this starts nothing."""
+        with self.lock:
+            if self.job:
+                return None
+            self._job = job = Job(title, cost, work, on_failure or self.report)
+            QUEUE.submit(job)
+            return job
+
+    def report(self, error: Exception) -> None:
+        if isinstance(error, (DataError, TrainingError)):
+            self.tell("That did not work", str(error), True)
+        elif isinstance(error, MemoryError):
+            self.tell("That did not work", "The server ran out of memory. Use smaller settings or less data.", True)
+        elif not isinstance(error, Stopped):
+            logging.getLogger(__name__).error("A job failed", exc_info=error)
+            self.tell("That did not work", "Something went wrong inside Tastemap. Your earlier work is safe.", True)
+
+    def release_runs(self, project: Project, names: list[str]) -> None:
+        """Frees the models and keeps their settings."""
+        with self.lock:
+            for name in names:
+                if name in project.runs:
+                    self.released.setdefault(project.key, {})[name] = project.drop(name)
+
+    def release_project(self, project: Project) -> None:
+        with self.lock:
+            self.release_runs(project, list(project.runs))
+            self.projects.pop(project.key, None)
+
+
+def _described_alike(one: Dataset, other: Dataset) -> bool:
+    def description(data: Dataset) -> tuple[Any, ...]:
+        texts = (data.users.names, data.items.names, data.items.categories)
+        return data.scale, *(None if text is None else text.tolist() for text in texts)
+
+    return description(one) == description(other)

@@ -1,0 +1,61 @@
+"""The list of pages, and what happens around each."""
+
+import streamlit as st
+
+from recsys_core.hosting.warm_up import warm_up
+from recsys_core.paths import APP_ROOT
+
+# File stem: title, icon. A page's address is its stem, as it is while Streamlit still reads pages/ by itself.
+_SECTIONS = {
+    "": {"start": ("Start", "home")},
+    "Build": {
+        "data": ("Data", "table"),
+        "train": ("Train", "model_training"),
+        "compare": ("Compare", "leaderboard"),
+        "tune": ("Tune", "tune"),
+    },
+    "Explore": {
+        "evaluation": ("Evaluation", "fact_check"),
+        "rankings": ("Rankings", "format_list_numbered"),
+        "matrix": ("Predicted matrix", "grid_on"),
+        "map": ("Taste map", "scatter_plot"),
+        "similar": ("Similar items", "hub"),
+        "try_it": ("Try it", "touch_app"),
+        "downloads": ("Downloads", "download"),
+    },
+    "Learn": {"lessons": ("Lessons", "school"), "experiments": ("Experiments", "science")},
+}
+_PAGES = {stem: look for section in _SECTIONS.values() for stem, look in section.items()}
+
+
+def page(stem: str) -> st.Page:
+    title, icon = _PAGES[stem]
+    return st.Page(APP_ROOT / "pages" / f"{stem}.py", title=title, icon=f":material/{icon}:", default=stem == "start")
+
+
+def link_to(stem: str, label: str | None = None) -> None:
+    st.page_link(page(stem), label=label)
+
+
+def _navigation() -> st.Page:
+    st.set_page_config(page_icon=":material/scatter_plot:", layout="wide", initial_sidebar_state=210)
+    return st.navigation({name: [page(stem) for stem in stems] for name, stems in _SECTIONS.items()}, expanded=True)
+
+
+def serve() -> None:
+    st.session_state.served = True
+    current = _navigation()
+    st.set_page_config(f"{current.title} · Tastemap")
+    st.session_state.address = None
+    current.run()
+    if (address := st.session_state.address) and (parameters := address()) != st.query_params.to_dict():
+        st.query_params.from_dict(parameters)
+    warm_up()
+
+
+def require_app() -> None:
+    """A deep link to a fresh server runs the page's file without app.py. Declaring the navigation ends that."""
+    if "served" not in st.session_state:
+        st.session_state.served = True
+        _navigation()
+        st.rerun()

@@ -1,0 +1,34 @@
+"""A running job, watched by a fragment that exists only while the job does."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from recsys_core.hosting.jobs import QUEUE, Job
+from recsys_core.hosting.workspace import Workspace
+
+
+def show_progress(workspace: Workspace, job: Job, draw_live: Callable[[Any], None] | None = None) -> None:
+    # Every look costs the server a little, so a crowd looks less often.
+    pause = 0.25 if len(QUEUE) <= 2 and not job.is_long else 1.0
+
+    def stop() -> None:
+        if current := workspace.job:
+            QUEUE.stop(current)
+
+    @st.fragment(run_every=pause)
+    def watch() -> None:
+        workspace.last_seen = time.monotonic()
+        if (current := workspace.job) is None:
+            st.rerun()
+        place = QUEUE.position(current)
+        note = f"waiting, number {place} in the queue" if place else current.note or "starting"
+        with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+            st.progress(current.fraction, f"**{current.title}** · {note}")
+            st.button("Stop", icon=":material/stop:", on_click=stop, disabled=current.stop_requested)
+        if draw_live and (live := current.live):
+            draw_live(live)
+
+    watch()

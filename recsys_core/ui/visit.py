@@ -1,0 +1,83 @@
+"""What every page starts with."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import streamlit as st
+
+from recsys_core.evaluation.recipe import Recipe
+from recsys_core.evaluation.run import Run
+from recsys_core.hosting import tasks
+from recsys_core.hosting.jobs import Job
+from recsys_core.hosting.links import to_parameters
+from recsys_core.hosting.project import Project
+from recsys_core.hosting.workspace import Workspace
+from recsys_core.ui.navigation import link_to, require_app
+from recsys_core.ui.panels.coach import show_failure
+from recsys_core.ui.panels.header import show_notices, show_selectors
+from recsys_core.ui.panels.progress import show_progress
+from recsys_core.ui.session import current_workspace
+from recsys_core.ui.view import View
+
+
+@dataclass(frozen=True)
+class Visit:
+    """The state of things when the page began: workers may move on while it is drawn."""
+
+    workspace: Workspace
+    project: Project
+    job: Job | None
+    run: Run | None
+    view: View
+
+
+def enter(title: str, *, selectors: bool = True, first_run: bool = True, own_progress: bool = False) -> Visit:
+    """Draws the page's head. With `own_progress` the page shows a running job and a failed one itself."""
+    require_app()
+    workspace = current_workspace()
+    heading, choosers = st.columns([2, 3], vertical_alignment="center") if selectors else (st.container(), None)
+    heading.title(title, anchor=False)
+    status = st.container()
+    if first_run and not workspace.project.runs:
+        with status, st.spinner("Training a first model on the sample…"):
+            tasks.ensure_first_run(workspace)
+    # The job is read before the run. If it ends in between, the progress display notices and draws the page again.
+    project, job = workspace.project, workspace.job
+    run = project.run
+    view = View(project.key if selectors else "page", st.session_state.linked_view)
+    visit = Visit(workspace, project, job, run, view)
+    if choosers:
+        with choosers:
+            show_selectors(workspace, project)
+    with status:
+        show_notices(workspace)
+        if job and not own_progress:
+            show_progress(workspace, job)
+        elif project.failure and not own_progress:
+            show_failure(workspace, project)
+    st.session_state.address = _address(visit) if selectors else lambda: view.parameters
+    return visit
+
+
+def enter_with_run(title: str) -> tuple[Visit, Run]:
+    """For the views of a run: the page ends here until there is one."""
+    visit = enter(title)
+    if visit.run is None:
+        if not visit.job:
+            link_to("train", "Train a model on this data")
+        if not visit.project.sample:
+            st.query_params.clear()
+        st.stop()
+    return visit, visit.run
+
+
+def _address(visit: Visit) -> Callable[[], dict[str, str]]:
+    """It closes over small values only: session state outlives the eviction of a workspace."""
+    sample, parameters = visit.project.sample, visit.view.parameters
+    if not sample:
+        return dict
+    recipe = Recipe.of(visit.run) if visit.run else visit.project.draft
+    fixed = to_parameters(sample, recipe) if recipe else {"data": sample}
+    return lambda: fixed | parameters

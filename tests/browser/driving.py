@@ -1,0 +1,94 @@
+"""Driving the real server in a real browser."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+from playwright.sync_api import expect
+
+from recsys_core.paths import APP_ROOT
+
+_NAMES = ("chromium", "chromium-browser", "google-chrome")
+CHROMIUM = os.environ.get("TASTEMAP_CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
+_QUIET = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update --disable-sync"
+_IDLE = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
+    && document.querySelector('h1')
+    && !document.querySelector('[data-testid=stSkeleton], [data-testid=stProgress], [data-stale=true]')"""
+
+
+def launch_chromium(playwright):
+    return playwright.chromium.launch(executable_path=CHROMIUM, args=_QUIET.split())
+
+
+@contextmanager
+def running_server(command=None, cwd=APP_ROOT, **environment):
+    """Yields the address and the process. By default it is started as Community Cloud starts it."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    command = command or [sys.executable, "-m", "streamlit", "run", "app.py", "--server.address=127.0.0.1"]
+    flags = [f"--server.port={port}", "--server.headless=true"]
+    process = subprocess.Popen([*command, *flags], cwd=cwd, env=os.environ | environment, stdout=subprocess.DEVNULL)
+    try:
+        deadline = time.monotonic() + 60
+        while not _listening(port):
+            assert process.poll() is None and time.monotonic() < deadline, "the server did not start"
+            time.sleep(0.02)
+        yield f"http://127.0.0.1:{port}", process
+    finally:
+        process.kill()
+        process.wait()
+
+
+def _listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def settle(page):
+    """Wait until the page has been idle on two looks running, and check that it raised nothing."""
+    for _ in range(2):
+        page.wait_for_timeout(150)
+        page.wait_for_function(_IDLE, timeout=90_000)
+    assert not page.get_by_test_id("stException").all_inner_texts()
+
+
+def visit(page, path):
+    page.goto(path)
+    settle(page)
+
+
+def go_to(page, title):
+    page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Tastemap" if title == "Start" else title)
+    settle(page)
+
+
+def press(page, name, role="button", **more):
+    page.get_by_role(role, name=name, **more).first.click()
+    settle(page)
+
+
+def choose(page, label, option):
+    box = page.get_by_role("combobox", name=label).first
+    box.click()
+    box.fill(option)
+    page.get_by_role("option", name=option).first.click()
+    settle(page)
+
+
+def click_point(page, chart, trace, point):
+    """Click where Plotly drew a point of a scatter trace. Both are indexes, which may count from the end."""
+    marker = page.get_by_test_id("stPlotlyChart").nth(chart).locator(".scatterlayer .trace")
+    marker = marker.all()[trace].locator(".point").all()[point]
+    marker.scroll_into_view_if_needed()
+    box = marker.bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    page.wait_for_timeout(200)
+    page.mouse.down()
+    page.mouse.up()
+    settle(page)
