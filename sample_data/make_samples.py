@@ -78,9 +78,7 @@ def write_shop() -> None:
         visits = 2 + int(rng.lognormal(1.15, 0.65))
         for day in rng.integers(rng.integers(DAYS * 2 // 3), DAYS, visits):
             weights, second = taste * demand[day], day * 86_400 + rng.integers(7 * 3600, 22 * 3600)
-            for product in rng.choice(
-                products["product_id"], rng.integers(1, 5), False, weights / weights.sum()
-            ):
+            for product in rng.choice(products["product_id"], rng.integers(1, 5), False, weights / weights.sum()):
                 for event in ("view", "cart", "purchase")[: rng.choice([1, 2, 3], p=[0.76, 0.1, 0.14])]:
                     second += rng.integers(10, 240)
                     events.append((FIRST_DAY + second, f"C{customer:04}", product, event))

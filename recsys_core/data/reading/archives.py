@@ -42,14 +42,14 @@ def unzip(archive: ZipFile, decisions: Decisions, limits: Limits) -> tuple[bytes
     names = decisions.pick("names_member", guess, members, none="None")
     # A read stops at the declared size, so a false one cannot get past this.
     check_bytes(sizes[member] + sizes.get(names, 0), limits)
-    return _extract(archive, member), None if names is None else _extract(archive, names)
+    return extract(archive, member), None if names is None else extract(archive, names)
 
 
 def _named(members: list[str], pattern: re.Pattern[str]) -> list[str]:
     return [name for name in members if pattern.fullmatch(PurePosixPath(name).name)]
 
 
-def _extract(archive: ZipFile, member: str) -> bytes:
+def extract(archive: ZipFile, member: str) -> bytes:
     entry = archive.getinfo(member)
     if entry.flag_bits & 1:
         raise DataError("The archive has a password. Unpack it and use the file inside.")

@@ -1,14 +1,13 @@
 """Columns as Arrow arrays. Work is done once for each distinct cell and then spread over the rows."""
 
-import unicodedata
 from collections.abc import Sequence
-from typing import Literal
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-Column = pa.ChunkedArray | pa.Array
+Column: TypeAlias = pa.ChunkedArray | pa.Array
 
 # How programs and people write "nothing here". In an id column these are ids like any other.
 NO_VALUE = ("", "na", "n/a", "n.a.", "#n/a", "nan", "null", "none", "nil", "\\n", "<na>", "-", "--", "–", "—", "?")
@@ -29,11 +28,26 @@ def encode(column: Column) -> tuple[np.ndarray, pa.Array]:
 
 
 def compact(column: Column) -> Column:
-    """A repetitive column in encoded form, which is smaller and quicker to interpret again."""
-    head = column[:20_000]
-    if len(column) < 1000 or len(pc.unique(head)) > 0.9 * len(head):
+    """The same text in a form that is smaller and quicker to interpret: as whole numbers, encoded, or both."""
+    if len(column) < 1000:
         return column
-    return pa.DictionaryArray.from_arrays(*encode(column), safe=False)
+    head = column[:20_000]
+    if _is_plain_digits(head) and _is_plain_digits(column):
+        column = column.cast(pa.int64())
+    if len(pc.unique(head)) > 0.9 * len(head):
+        return column
+    codes, distinct = encode(column)
+    narrow = codes.astype(np.min_scalar_type(-len(distinct)), copy=False)
+    return pa.DictionaryArray.from_arrays(narrow, distinct.cast(pa.string()), safe=False)
+
+
+def _is_plain_digits(text: Column) -> bool:
+    """Whether a number could give back each cell exactly."""
+    if not pc.all(pc.ascii_is_decimal(text)).as_py():
+        return False
+    lengths = pc.binary_length(text)
+    padded = pc.and_(pc.starts_with(text, "0"), pc.greater(lengths, 1))
+    return pc.max(lengths).as_py() < 19 and not pc.any(padded).as_py()
 
 
 def as_text(column: Column) -> pa.Array:
@@ -51,15 +65,14 @@ def as_text(column: Column) -> pa.Array:
 
 
 def tidy(text: pa.Array) -> pa.Array:
-    """Without what nobody can see: padding, and the difference between two ways to store an accent."""
-    if not pc.all(pc.string_is_ascii(text), min_count=0).as_py():
-        text = normalized(text, "NFC")
-    return pc.utf8_trim(text, " \t\r\n\0\u00a0\u200b\u3000\ufeff")
+    """Without what nobody can see: padding, no-break spaces, and the two ways to store an accent."""
+    spaced = pc.replace_substring(pc.utf8_normalize(text, form="NFC"), "\u00a0", " ")
+    return pc.utf8_trim(spaced, " \t\r\n\0\u200b\u3000\ufeff")
 
 
-def normalized(text: pa.Array, form: Literal["NFC", "NFKC"]) -> pa.Array:
-    # Arrow's utf8_normalize leaves accents decomposed in some versions.
-    return pa.array([unicodedata.normalize(form, cell) for cell in text.to_pylist()], pa.string())
+def folded(text: pa.Array) -> pa.Array:
+    """In lower case, with full-width letters and digits as ordinary ones."""
+    return pc.utf8_lower(pc.utf8_normalize(text, form="NFKC"))
 
 
 def matches(text: Column, pattern: str) -> np.ndarray:
@@ -86,3 +99,8 @@ def cast_or_none(column: Column, to: pa.DataType) -> np.ndarray | None:
         return column.cast(to).to_numpy(zero_copy_only=False)
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
         return None
+
+
+def release_memory() -> None:
+    """Arrow keeps freed memory for itself, where NumPy cannot use it."""
+    pa.default_memory_pool().release_unused()

@@ -28,6 +28,8 @@ _NUMERIC_DAY = re.compile(r"(\d{1,2})[-/.] ?(\d{1,2})[-/.] ?(\d{4}|\d\d)")
 _ORDERS = (Option(True, "Day first, as in 31/12/2025"), Option(False, "Month first, as in 12/31/2025"))
 _NO_TIME = np.datetime64("NaT", "s")
 _DAY_SECONDS, _SPREADSHEET_EPOCH = 86_400, 25_569
+_BLOCK = 100_000  # cells split at a time, to bound memory
+_MOST_DAYS = 100_000  # with more, the clock was not understood, and parsing each would take minutes
 _FARTHEST = 9e9  # seconds from 1970 that pandas can still show
 
 
@@ -35,16 +37,25 @@ def read_times(column: Column, decisions: Decisions) -> np.ndarray:
     """Seconds, in UTC where the file gives an offset. NaT where a cell is no date."""
     if pa.types.is_timestamp(column.type):
         return column.to_numpy(zero_copy_only=False).astype("datetime64[s]")
-    if not pa.types.is_dictionary(column.type) and (times := _read_clean(column)) is not None:
+    if pa.types.is_dictionary(column.type):
+        codes, distinct = encode(column)
+        return read_times(distinct, decisions)[codes]
+    if (times := _read_clean(column)) is not None:
         return times
-    codes, distinct = encode(column)
-    text = tidy(as_text(distinct))
-    if (times := _read_clean(text)) is None:
-        numeric = matches(text, r"-?\d+([.,]\d+)?(e\+?\d\d?)?")
-        times = np.full(len(text), _NO_TIME)
-        times[numeric] = _from_numbers(pc.replace_substring(text.filter(numeric), ",", ".").cast("f8").to_numpy())
-        times[~numeric] = _from_words(text.filter(~numeric), decisions)
-    return times[codes]
+    numbers, seconds, days = np.empty(len(column)), np.empty(len(column), "timedelta64[s]"), []
+    for start in range(0, len(column), _BLOCK):
+        block = slice(start, start + _BLOCK)
+        text = tidy(as_text(column[block]))
+        numeric = pa.array(matches(text, r"-?\d+([.,]\d+)?(e\+?\d\d?)?"))
+        numbers[block] = pc.replace_substring(pc.if_else(numeric, text, "nan"), ",", ".").cast(pa.float64())
+        day, seconds[block] = _split_off_clock(text)
+        days.append(day)
+    # Days are few even when moments are many, so each is parsed once.
+    codes, distinct = encode(pa.chunked_array(days))
+    times = _read_days(distinct, decisions)[codes] + seconds
+    numeric = ~np.isnan(numbers)
+    times[numeric] = _from_numbers(numbers[numeric])
+    return times
 
 
 def _read_clean(column: Column) -> np.ndarray | None:
@@ -73,14 +84,16 @@ def _from_numbers(numbers: np.ndarray) -> np.ndarray:
     elif typical > 1e11:
         with np.errstate(invalid="ignore"):
             numbers = numbers // (10**9 if typical > 1e17 else 10**6 if typical > 1e14 else 10**3)
+    if numbers.dtype == np.int64 and len(numbers) and -_FARTHEST < numbers.min() <= numbers.max() < _FARTHEST:
+        return numbers.view("datetime64[s]")
     valid = (numbers > -_FARTHEST) & (numbers < _FARTHEST)
     times = np.where(valid, numbers, 0).astype(np.int64, copy=False).view("datetime64[s]")
     times[~valid] = _NO_TIME
     return times
 
 
-def _from_words(text: pa.Array, decisions: Decisions) -> np.ndarray:
-    """Days are few even when moments are many, so the clock is split off and each day is parsed once."""
+def _split_off_clock(text: pa.Array) -> tuple[pa.Array, np.ndarray]:
+    """Each cell's day, still as text, and its seconds into that day."""
     parts = pc.extract_regex(text, _CLOCK)
 
     def part(name: str) -> pa.Array:
@@ -94,11 +107,18 @@ def _from_words(text: pa.Array, decisions: Decisions) -> np.ndarray:
     offset = (60 * number("zone_hour") + number("zone_minute")) * np.where(matches(part("sign"), "-"), -1, 1)
     seconds = 60 * (60 * hour + number("minute") - offset) + number("second")
     day = pc.if_else(parts.is_valid(), pc.binary_join_element_wise(part("day"), part("year"), ""), text)
-    codes, days = encode(pc.if_else(pa.array(matches(day, DATE)), day, ""))
-    return _read_days(days.to_pylist(), decisions)[codes] + seconds.astype("timedelta64[s]")
+    return day, seconds
 
 
-def _read_days(days: list[str], decisions: Decisions) -> np.ndarray:
+def _read_days(text: pa.Array, decisions: Decisions) -> np.ndarray:
+    dated = matches(text, DATE)
+    times = np.full(len(text), _NO_TIME)
+    if dated.sum() <= _MOST_DAYS:
+        times[dated] = _parse_days(text.filter(dated).to_pylist(), decisions)
+    return times
+
+
+def _parse_days(days: list[str], decisions: Decisions) -> np.ndarray:
     found = {at: match for at, day in enumerate(days) if (match := _NUMERIC_DAY.fullmatch(day))}
     others = ["" if at in found else day for at, day in enumerate(days)]
     with warnings.catch_warnings(action="ignore"):

@@ -13,18 +13,18 @@ from recsys_core.data.reading.cells import compact, is_blank, tidy
 from recsys_core.data.reading.decisions import Decisions
 from recsys_core.data.reading.dialect import HEAD_LINES, Dialect, head_lines
 from recsys_core.data.reading.header import find_header
-from recsys_core.data.reading.size import MOST_COLUMNS, check_shape
+from recsys_core.data.reading.size import MOST_COLUMNS, SPARE_LINES, check_cells, check_shape
 from recsys_core.data.reading.table import Table, column_names
 from recsys_core.errors import DataError
 from recsys_core.limits import Limits
 
 _RULE = re.compile(r":?[-=]{3,}:?|")  # the line under a header in Markdown or a database's printout
-_SPARE_LINES = 1000  # for empty lines, in the count that is made before parsing
+_MISFIT_WEIGHT = 3  # a row of an unusual length is copied this often on its way into the table
 
 
 def from_text(text: bytes, dialect: Dialect, decisions: Decisions, limits: Limits) -> Table:
     line_count = _count_lines(text)
-    check_shape(line_count - _SPARE_LINES, 1, limits)
+    check_shape(line_count - SPARE_LINES, 1, limits)
     text = dialect.regularize(text)
     head = head_lines(text, HEAD_LINES + decisions.given.get("skip_lines", 0))
     rows = dialect.split(head)
@@ -34,15 +34,14 @@ def from_text(text: bytes, dialect: Dialect, decisions: Decisions, limits: Limit
     if not body:
         raise DataError("The file has column names but no rows of data.")
     widths = Counter(map(len, body.values()))
-    usual, as_usual = widths.most_common(1)[0]
-    headings = _headings(rows[above], list(body.values()), usual) if has_header else []
-    width = max(usual, len(headings)) if has_header or as_usual > 0.8 * len(body) else max(widths)
-    headings += [""] * (width - len(headings))
-    check_shape(line_count - _SPARE_LINES, width, limits)
+    usual = widths.most_common(1)[0][0]
+    headings = _headings(rows[above] if has_header else [], list(body.values()), widths, decisions)
+    width = len(headings)
+    check_shape(line_count - SPARE_LINES, width, limits)
 
     skipped = min(body)
     data = pa.py_buffer(text)[sum(map(len, head[:skipped])) :]
-    cells, overlong = _read_rows(data, dialect, usual, width)
+    cells, overlong = _read_rows(data, dialect, usual, width, limits)
     lines = np.arange(skipped + 1, skipped + 1 + len(cells), dtype=np.int32)
     if dialect.quotes and skipped + len(cells) < line_count:
         lines = _lines_past_breaks(cells, lines, dialect)
@@ -50,7 +49,7 @@ def from_text(text: bytes, dialect: Dialect, decisions: Decisions, limits: Limit
     check_shape(len(cells), width, limits)
     columns = cells.columns
     del cells  # so that each column's memory is freed as it is replaced
-    for position in range(width if width < 50 else 0):
+    for position in range(width):
         columns[position] = compact(columns[position])
     table = pa.table(columns, column_names(headings))
     return Table(table, tuple(headings), lines[filled], limits, decisions, np.flatnonzero(overlong[filled]))
@@ -63,11 +62,20 @@ def _count_lines(text: bytes) -> int:
     return ends + (not text.endswith((b"\n", b"\r")))
 
 
-def _headings(header: list[str], body: list[list[str]], width: int) -> list[str]:
+def _headings(header: list[str], body: list[list[str]], widths: Counter[int], decisions: Decisions) -> list[str]:
+    """One for each column of the table, blank where the file gives none."""
+    usual, as_usual = widths.most_common(1)[0]
+    if not header:
+        return [""] * (usual if as_usual > 0.8 * len(body) else max(widths))
     headings = tidy(pa.array(header, pa.string())).to_pylist()
+    # If some rows fit the header, the longer ones have a stray separator, as in an unquoted 4,5.
+    if usual <= len(headings) or widths[len(headings)] or not any(any(row[len(headings) :]) for row in body):
+        return headings
     # R writes row names in the first column, with no heading for them.
-    row_names = len(headings) == width - 1 and all(row[-1] for row in body)
-    return ["", *headings] if row_names and len({row[0] for row in body}) == len(body) else headings
+    if usual == len(headings) + 1 and len({row[0] for row in body}) == len(body):
+        return ["", *headings]
+    decisions.notes.append(f"The header names {len(headings)} columns, but the rows have {usual}.")
+    return headings + [""] * (usual - len(headings))
 
 
 def _split(data: pa.Buffer | bytes, dialect: Dialect, width: int, on_misfit: object = None) -> pa.Table:
@@ -94,7 +102,9 @@ def _split(data: pa.Buffer | bytes, dialect: Dialect, width: int, on_misfit: obj
         ) from error
 
 
-def _read_rows(data: pa.Buffer, dialect: Dialect, usual: int, width: int) -> tuple[pa.Table, np.ndarray]:
+def _read_rows(
+    data: pa.Buffer, dialect: Dialect, usual: int, width: int, limits: Limits
+) -> tuple[pa.Table, np.ndarray]:
     """Every row at the given width, and whether it had more cells than that."""
     texts: dict[int, bytearray] = defaultdict(bytearray)
     places: dict[int, array[int]] = defaultdict(lambda: array("i"))
@@ -109,6 +119,7 @@ def _read_rows(data: pa.Buffer, dialect: Dialect, usual: int, width: int) -> tup
         return parts[0]
     if sum(texts) > 5 * MOST_COLUMNS:
         raise DataError("The rows of the file have too many different lengths to make a table.")
+    check_cells(sum(count * len(rows) for count, rows in places.items()), limits, _MISFIT_WEIGHT)
     parts += [_resized(_split(bytes(text), dialect, count), width) for count, text in texts.items()]
     cells = pa.concat_tables(part for part, _ in parts)
     misfits = np.concatenate(list(places.values()))

@@ -81,6 +81,8 @@ def to_utf8(data: bytes, decisions: Decisions) -> bytes:
             "The file is not UTF-8, UTF-16 or Western text. If it is text, choose its encoding, "
             "such as encoding='cp1251'."
         )
+    if guess == "utf_8":  # checked just now, and a large file is worth not copying
+        return data.removeprefix(codecs.BOM_UTF8)
     try:
         return data.decode(encoding).encode().removeprefix(codecs.BOM_UTF8)
     except (LookupError, ValueError) as error:

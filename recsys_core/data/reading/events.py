@@ -1,11 +1,12 @@
 """Event words such as view, cart and purchase, and which of them count."""
 
 import re
-import unicodedata
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from recsys_core.data.reading.cells import Column, as_text, encode
+from recsys_core.data.reading.cells import Column, as_text, encode, folded, tidy
 from recsys_core.data.reading.decisions import Decisions, Option, listed
 from recsys_core.data.reading.entries import Entries
 from recsys_core.errors import DataError
@@ -23,12 +24,12 @@ def keep_chosen_events(entries: Entries, column: Column, decisions: Decisions) -
     codes, distinct = encode(column)
     if len(distinct) > _MOST_EVENTS:
         raise DataError(f"The event column has {len(distinct):,} different values, too many to be event words.")
-    words = [_word(text) for text in as_text(distinct).to_pylist()]
+    words = _words(as_text(distinct))
     totals = dict.fromkeys(sorted(words), 0)
     for word, count in zip(words, np.bincount(codes, minlength=len(words)).tolist(), strict=True):
         totals[word] += count
     if "events" in decisions.given:
-        decisions.given["events"] = [_word(str(word)) for word in decisions.given["events"]]
+        decisions.given["events"] = _words(pa.array(map(str, decisions.given["events"]), pa.string()))
         if unknown := [word for word in decisions.given["events"] if word not in totals]:
             raise DataError(f"No row has the event {listed(unknown)}. The events are {listed(list(totals), 12)}.")
     options = [Option(word, f"{word or '(blank)'} ({count:,} rows)") for word, count in totals.items()]
@@ -38,5 +39,5 @@ def keep_chosen_events(entries: Entries, column: Column, decisions: Decisions) -
     entries.leave_out(np.isin(words, others)[codes], f"with an event that does not count ({listed(others)})")
 
 
-def _word(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold().strip(" .\t\r\n\0")
+def _words(texts: pa.Array) -> list[str]:
+    return pc.utf8_rtrim(folded(tidy(texts)), ".").to_pylist()

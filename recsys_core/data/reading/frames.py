@@ -18,7 +18,7 @@ _OWN_FORMS = ({"user", "item"}, {"user", "item", "value"}, {"user", "item", "val
 
 
 def from_frame(frame: pd.DataFrame, decisions: Decisions, limits: Limits) -> Table:
-    check_shape(*frame.shape, limits)
+    check_shape(len(frame), frame.shape[1], limits)
     verbatim = frame.columns.is_unique and set(frame.columns) in _OWN_FORMS
     numbered = frame.columns.name is None and list(frame.columns) == list(range(frame.shape[1]))
     headings = ["" if numbered else str(label).strip() for label in frame.columns]

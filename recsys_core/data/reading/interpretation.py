@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from recsys_core.data.dataset import Dataset
 from recsys_core.data.ids import IdMap
+from recsys_core.data.reading.cells import release_memory
 from recsys_core.data.reading.dates import read_times
 from recsys_core.data.reading.decisions import Decisions, Doubt, Guess
 from recsys_core.data.reading.entries import Entries
@@ -53,6 +54,8 @@ def interpret(table: Table, choices: Mapping[str, Any] | None = None, *, names: 
         data = _dataset(table, table.names if names is None else names, decisions)
     except DataError as error:
         return Reading(decisions.guesses, tuple(decisions.doubts), str(error))
+    finally:
+        release_memory()
     doubts = tuple(decisions.doubts)
     return Reading(decisions.guesses, doubts, None, _preview(data), data.receipt, None if doubts else data)
 
@@ -72,6 +75,7 @@ def _dataset(table: Table, names: Table | None, decisions: Decisions) -> Dataset
     meaning = decide_meaning(entries, decisions)
     _check_some_left(entries)
     _add_times(entries, decisions)
+    release_memory()
     pairs = apply_filters(merge_repeats(entries, meaning), entries, decisions)
     _check_some_left(entries)
 

@@ -20,6 +20,8 @@ def decide_layout(columns: list[Profile], decisions: Decisions) -> str:
     names_long = given.get("value") is not None or None not in (given.get("user"), given.get("item"))
     if "layout" not in given and not names_long and _is_wide(columns[:LABEL_COLUMNS]):
         guess, question = _orientation(columns[:LABEL_COLUMNS], decisions)
+        if not question and _is_mixed(columns[:LABEL_COLUMNS]):
+            question = "The columns hold very different things. Is this really a sheet of users and items?"
     return decisions.decide("layout", guess, _LAYOUTS, question)
 
 
@@ -30,12 +32,19 @@ def _is_wide(columns: list[Profile]) -> bool:
     # A film may be called "Her Story" or "Score", so a heading counts only where ids repeat or nothing else fits.
     if users and items and not (items[0].is_small_scale and users[0].is_unique and len(columns) > 4):
         return False
+    # A survey may repeat a word such as "Rating" in the heading of every item.
+    shared = {"rating", "value"} if len(values) > 2 else set()
     cells = [
         column
         for column in columns[1:]
-        if not column.roles and (column.is_numeric or (column.is_empty and column.heading)) and not column.is_epoch
+        if not column.roles.keys() - shared
+        and (column.is_numeric or (column.is_empty and column.heading))
+        and not column.is_epoch
     ]
     labels = [column for column in columns if not column.is_empty and column not in cells]
+    rated = [column for column in values if column.roles.get("rating") == 0]
+    if len(rated) == 1 and (users or items) and len(cells) < 0.7 * len(columns):
+        return False
     if not labels or (len(values) == 1 and (users or items) and len(cells) < 5):
         return len(cells) > 3
     if not any(column.heading for column in columns):
@@ -45,6 +54,13 @@ def _is_wide(columns: list[Profile]) -> bool:
         alike = all(column.is_small_scale or column.is_empty for column in cells)
         return len(cells) > 1 and one_row_each and alike
     return one_row_each or len(cells) > 0.7 * len(columns)
+
+
+def _is_mixed(columns: list[Profile]) -> bool:
+    """A table of facts about customers or films also has one row for each, and many numbers."""
+    numeric = [column for column in columns[1:] if column.is_numeric and not column.roles]
+    words = [column for column in columns[1:] if not (column.is_numeric or column.is_empty or column.roles)]
+    return len(words) > 1 and sum(column.is_small_scale for column in numeric) < 0.7 * len(numeric)
 
 
 def _orientation(columns: list[Profile], decisions: Decisions) -> tuple[str, str]:
@@ -65,5 +81,5 @@ def _orientation(columns: list[Profile], decisions: Decisions) -> tuple[str, str
         return "items_in_rows", ""
     if lean > 0 or user or is_survey:
         return "users_in_rows", ""
-    start = f" The rows start with {listed(labels[0].filled[:3].to_pylist())}." if any(headings) else ""
+    start = f" The rows start with {listed(labels[0].filled[:3].to_pylist())}." if not labels[0].is_numeric else ""
     return "users_in_rows", f"This looks like a sheet of users and items.{start} Is each row a user or an item?"

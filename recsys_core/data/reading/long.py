@@ -1,5 +1,6 @@
 """The role of each column in a table with one row for each rating or click."""
 
+import re
 from collections.abc import Callable
 
 import pyarrow.compute as pc
@@ -14,6 +15,7 @@ from recsys_core.data.reading.vocabulary import WEAK_USER
 from recsys_core.errors import DataError
 
 _ROLES = ("user", "item", "value", "time", "event")
+_NUMBERING = re.compile(r"(id|no|num|number|order|position|rank|month|day|hour|week|size|code|type)\W*$", re.I)
 _NOT_IDS = {"rating", "count", "value", "time", "event", "aside", "category"}
 
 
@@ -36,6 +38,9 @@ def long_entries(table: Table, columns: list[Profile], decisions: Decisions) -> 
         )
         for role in _ROLES
     }
+    if not table.verbatim and (misfit := roles.misfit(decisions)):
+        decisions.doubts[:] = [doubt for doubt in decisions.doubts if doubt.keyword not in _ROLES]
+        raise DataError(misfit)
     for role in ("user", "item"):
         if chosen[role] is None:
             raise DataError(
@@ -86,9 +91,6 @@ class _Roles:
         dated = [c for c in self.free if "time" in c.roles and (c.is_date or c.is_numeric or c.heading == "time")]
         self.give("time", best_named(dated, "time"))
         self.give("event", [c for c in best_named(self.free, "event") if 0 < c.distinct <= 50])
-        user = self.found.get("user")
-        if user and user.roles.get("user", 0) >= WEAK_USER and user.is_unique and len(user.filled) > 20:
-            self.questions["user"] = f"No value repeats in {user.describe()}. Which column holds the user?"
 
     def by_content(self) -> None:
         unknown = [column for column in self.free if not column.roles.keys() & _NOT_IDS and not column.is_empty]
@@ -115,16 +117,37 @@ class _Roles:
             self._guess_value(numeric, drop, positional=bool(missing) or not self.headed)
         self._guess_ids(missing, spare)
 
+    def misfit(self, decisions: Decisions) -> str:
+        """Why this is some other kind of table, if it is one of those that people often try."""
+        user, item = self.found.get("user"), self.found.get("item")
+        if "user" in decisions.given or item is None:
+            return ""
+        named = user is not None and user.roles.get("user", WEAK_USER) < WEAK_USER
+        if self.headed and not named and item.is_unique and len(item.filled) >= 10:
+            return (
+                f"This looks like one person's history or a catalogue: no item in {item.describe()} comes twice, "
+                "and no heading names a user. Recommendations need the rows of many people. "
+                "If a column does hold the user, choose it with user=."
+            )
+        words = [column for column in self.columns[:3] if not column.is_numeric and not column.roles]
+        if len(words) == 3 and all(pc.is_in(c.filled, words[0].filled).true_count > len(c.filled) / 2 for c in words):
+            return (
+                "Each row seems to be a list of items, such as a basket. Give each item a row of its own, "
+                "beside the id of its basket or user."
+            )
+        return ""
+
     def _guess_value(self, numeric: list[Profile], drop: Callable[..., list[Profile]], positional: bool) -> None:
         scales = [column for column in numeric if column.is_small_scale]
         if positional:
             # Where ids are small numbers too, the usual order decides: user, item, value.
             third = [column for column in numeric if self.columns.index(column) >= 2]
-            likely = [column for column in scales if column in third] or third or scales
+            early = [column for column in scales if len(column.filled) > 5 * column.distinct]
+            likely = [column for column in scales if column in third] or early or third or scales
             self.give("value", drop(likely[:1]))
-            if len(likely) > 1 and "value" in self.found:
+            if "value" in self.found and (len(likely) > 1 or (third and likely[0] not in third)):
                 self.questions["value"] = "Several columns hold numbers. Which has the rating or the count?"
-        elif scales := [c for c in scales if c.distinct > 2 and not c.is_unique and "row" not in c.roles]:
+        elif scales := [c for c in scales if c.distinct > 2 and not c.is_unique and not _NUMBERING.search(c.name)]:
             self.give("value", scales)
             self.questions["value"] = f"Does {scales[0].describe()} hold ratings or counts?"
 
@@ -152,5 +175,7 @@ def _order(first: Profile, second: Profile, usual_order: bool) -> tuple[bool, bo
     # A few ids with many rows, beside many ids with a row or two: a product's reviews look like that.
     lopsided = seconds > max(5 * firsts, 20) and len(second.column) < 1.5 * seconds
     titles_first = first.share(r".+ .+") > 0.4 and second.share(r".+ .+") < 0.1
+    # Two columns may just as well be an id and its rating.
+    rating_like = second.is_small_scale and seconds <= 11 and firsts > 50
     swap = (lopsided and second.share(r".+ .+") < 0.4) or titles_first
-    return swap, swap or not usual_order
+    return swap, swap or rating_like or not usual_order

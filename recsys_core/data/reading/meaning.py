@@ -30,7 +30,7 @@ def decide_meaning(entries: Entries, decisions: Decisions) -> Meaning:
     value, blank = read_numbers(entries.written, decisions, separator.value if separator else "")
     unreadable = np.isnan(value) & ~blank
     _check_readable(entries, unreadable, blank)
-    levels = Levels.of(value[entries.kept & ~np.isnan(value)])
+    levels = Levels.of(value, entries.kept & ~np.isnan(value))
     guess, sure = _guess_kind(entries, levels)
     question = "" if sure else f"The values run from {levels.low:g} to {levels.high:g}. Are they ratings or counts?"
     kind = decisions.decide("kind", guess, _KINDS, question)
@@ -55,10 +55,13 @@ def decide_meaning(entries: Entries, decisions: Decisions) -> Meaning:
 
 def _check_readable(entries: Entries, unreadable: np.ndarray, blank: np.ndarray) -> None:
     bad = unreadable & entries.kept
-    if entries.written is not None and bad.sum() > (entries.kept & ~blank).sum() / 2:
-        example = as_text(entries.written[int(bad.argmax()) :][:1]).to_pylist()
+    numbers = (entries.kept & ~blank & ~unreadable).sum()
+    if entries.written is None or bad.sum() <= numbers:
+        return
+    words = as_text(entries.written.filter(bad)[:1000]).unique().to_pylist()
+    if len(words) > 2 or not numbers:  # else they are a survey's way to say "not seen"
         raise DataError(
-            f"Most values are not numbers: line {entries.lines(bad)[0]:,} has {listed(example)}. Write them as "
+            f"Most values are not numbers: line {entries.lines(bad)[0]:,} has {listed(words[:1])}. Write them as "
             "numbers, choose another column with value=, or count each row as a click with value=None."
         )
 
@@ -92,4 +95,4 @@ def _kind_by_shape(levels: Levels) -> tuple[Kind, bool]:
         return "ratings", True
     if levels.high > 5 * positive.quantile(0.5):
         return "clicks", levels.total >= 20
-    return ("ratings" if levels.high <= 100 else "clicks"), False
+    return ("ratings", False) if levels.high <= 100 else ("clicks", levels.total >= 20)

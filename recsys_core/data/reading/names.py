@@ -1,5 +1,7 @@
 """Items' names and categories, from columns of the same file or from a second one."""
 
+import re
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -20,6 +22,8 @@ _MOVIELENS_GENRES = (
     "Mystery,Romance,Sci-Fi,Thriller,War,Western"
 )
 _UNSAID = ("(no genres listed)", "n/a", "#n/a", "null", "nan", "\\n", "?")
+# Under these headings a comma separates categories. Elsewhere it may be part of one: "Home, Garden and Tools".
+_LISTS, _BETWEEN = re.compile(r"genre|tags|categories", re.I), re.compile(r"'?\s*[,;]\s*'?")
 _MOST_COLUMNS = 100
 
 
@@ -50,6 +54,8 @@ def name_items(
     else:
         column = _join_flags(marks) if marks and category == _FLAGS else by_name[category].column
         categories = _commonest(column, owner, len(ids))
+        if _LISTS.search(category):
+            categories = np.array([_BETWEEN.sub("|", cell.strip("[]'")) for cell in categories], object)
     if labels is not None and (unnamed := int((labels == "").sum())):
         decisions.notes.append(f"{unnamed:,} of the {len(ids):,} items have no name and are shown by their id.")
     return IdMap(ids.to_numpy(zero_copy_only=False), labels, categories)

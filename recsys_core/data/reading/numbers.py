@@ -12,9 +12,9 @@ from recsys_core.data.reading.cells import (
     as_text,
     cast_or_none,
     encode,
+    folded,
     is_among,
     matches,
-    normalized,
     tidy,
 )
 from recsys_core.data.reading.decisions import Decisions, Option
@@ -48,13 +48,11 @@ def read_numbers(column: Column, decisions: Decisions, separator: str = "") -> N
 
 
 def _parse(text: pa.Array, decisions: Decisions, separator: str) -> np.ndarray:
-    if separator != ";" and decisions.given.get("decimal") != ",":
-        if (clean := cast_or_none(text, pa.float64())) is not None:
-            decisions.decide("decimal", ".", _MARKS)
-            return clean
-    if not pc.all(pc.string_is_ascii(text), min_count=0).as_py():
-        text = normalized(text, "NFKC")
-    text = pc.utf8_lower(text)
+    point_is_decimal = separator != ";" and decisions.given.get("decimal") != ","
+    if point_is_decimal and (clean := cast_or_none(text, pa.float64())) is not None:
+        decisions.decide("decimal", ".", _MARKS)
+        return clean
+    text = folded(text)
     for pattern, replacement in _REWRITES:
         text = pc.replace_substring_regex(text, pattern, replacement)
     with_point, with_comma = matches(text, _WITH_POINT), matches(text, _WITH_COMMA)

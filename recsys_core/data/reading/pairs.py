@@ -18,42 +18,53 @@ class Pairs(NamedTuple):
 
 def merge_repeats(entries: Entries, meaning: Meaning) -> Pairs:
     """Counts add up. Of two ratings the later stands: by date, and then by place in the file."""
-    order, starts = _sorted_by_pair(entries)
-    latest = order
-    if len(starts) < len(order):
-        ends = np.append(starts[1:], len(order)) - 1
-        if entries.time is not None:
-            # As a number NaT is the smallest, so a row with a date wins over one without.
-            moments = entries.time.view(np.int64)[order]
-            newest = np.repeat(np.maximum.reduceat(moments, starts), ends - starts + 1)
-            at_newest = np.flatnonzero(moments == newest)
-            del moments, newest
-            ends = at_newest[np.searchsorted(at_newest, ends, side="right") - 1]
-        latest = order[ends]
-    sums = meaning.kind == "clicks" and latest is not order
-    value = np.add.reduceat(meaning.value[order], starts) if sums else meaning.value[latest]
-    time = None if entries.time is None else entries.time[latest]
-    return Pairs(entries.user.codes[latest], entries.item.codes[latest], value, time)
+    order, is_first = _sorted_by_pair(entries)
+    chosen = order[is_first]
+    # Most pairs occur once, so only the others are looked at again.
+    repeated = np.flatnonzero(~(is_first & np.append(is_first[1:], True)))
+    rows, starts = order[repeated], np.flatnonzero(is_first[repeated])
+    del order
+    # A pair's place is that of its first entry, less the repeats before it.
+    places = repeated[starts] - (starts - np.arange(len(starts)))
+    if len(starts):
+        chosen[places] = rows[_latest(starts, len(rows), None if entries.time is None else entries.time[rows])]
+    value = meaning.value[chosen]
+    if len(starts) and meaning.kind == "clicks":
+        value[places] = np.add.reduceat(meaning.value[rows], starts)
+    time = None if entries.time is None else entries.time[chosen]
+    return Pairs(entries.user.codes[chosen], entries.item.codes[chosen], value, time)
+
+
+def _latest(starts: np.ndarray, count: int, times: np.ndarray | None) -> np.ndarray:
+    """The position of the last among the newest entries of each run."""
+    ends = np.append(starts[1:], count) - 1
+    if times is None:
+        return ends
+    moments = times.view(np.int64)  # NaT is the smallest, so a row with a date wins over one without
+    newest = np.flatnonzero(moments == np.repeat(np.maximum.reduceat(moments, starts), ends - starts + 1))
+    return newest[np.searchsorted(newest, ends, side="right") - 1]
 
 
 def _sorted_by_pair(entries: Entries) -> tuple[np.ndarray, np.ndarray]:
-    """The kept entries by user, item and place in the file, and where each pair starts among them."""
-    kept = np.flatnonzero(entries.kept)
-    keys = entries.user.codes[kept].astype(np.int64)
+    """The kept entries by user, item and place in the file, and whether each is the first of its pair."""
+    kept = np.arange(len(entries.fate), dtype=np.int32)
+    keys = entries.user.codes.astype(np.int64)
     keys *= len(entries.item.texts)
-    keys += entries.item.codes[kept]
+    keys += entries.item.codes
+    if entries.reasons:
+        kept, keys = kept[entries.kept], keys[entries.kept]
     bits = len(entries.fate).bit_length()
     if int(keys.max()).bit_length() + bits < 64:
         # Sorting numbers that carry their own row is several times quicker than a stable argsort.
         keys <<= bits
         keys |= kept
         keys.sort()
-        order = np.bitwise_and(keys, (1 << bits) - 1, out=kept)
+        order = np.bitwise_and(keys, (1 << bits) - 1, out=kept, casting="unsafe")
         keys >>= bits
     else:
         by_key = keys.argsort(kind="stable")
         order, keys = kept[by_key], keys[by_key]
-    return order, np.flatnonzero(np.append(True, keys[1:] != keys[:-1]))
+    return order, np.append(True, keys[1:] != keys[:-1])
 
 
 def apply_filters(pairs: Pairs, entries: Entries, decisions: Decisions) -> Pairs:

@@ -6,12 +6,13 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 from zipfile import ZipFile
 
 import pandas as pd
 
 from recsys_core.data.reading.archives import gunzip, unzip
+from recsys_core.data.reading.cells import release_memory
 from recsys_core.data.reading.decisions import Decisions
 from recsys_core.data.reading.delimited import from_text
 from recsys_core.data.reading.dialect import Dialect, find_dialect, to_utf8
@@ -23,7 +24,7 @@ from recsys_core.data.reading.workbook import check_workbook, is_workbook, sheet
 from recsys_core.errors import DataError
 from recsys_core.limits import Limits, python_limits
 
-Source = str | os.PathLike[str] | bytes | bytearray | memoryview | pd.DataFrame
+Source: TypeAlias = str | os.PathLike[str] | bytes | bytearray | memoryview | pd.DataFrame
 
 _GZIP, _ZIP, _PARQUET = b"\x1f\x8b", (b"PK\x03\x04", b"PK\x05\x06"), b"PAR1\x15"
 _OTHER_FORMATS = {
@@ -47,6 +48,7 @@ def parse(source: Source, choices: Mapping[str, Any] | None = None, *, limits: L
             table = from_frame(source, decisions, limits)
     else:
         table = _from_bytes(_load(source, limits), decisions, limits)
+    release_memory()
     if not len(table):
         raise DataError("The file has no rows of data.")
     return table

@@ -66,7 +66,9 @@ class Profile:
 
     @property
     def is_numeric(self) -> bool:
-        return len(self.numbers) > 0.6 * len(self.filled)
+        """Mostly numbers, or numbers beside a single phrase such as "Not seen"."""
+        one_phrase = len(self.numbers) > 0 and self.distinct - len(np.unique(self.numbers)) <= 1
+        return len(self.numbers) > 0.6 * len(self.filled) or one_phrase
 
     @cached_property
     def is_date(self) -> bool:

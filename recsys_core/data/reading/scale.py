@@ -21,8 +21,11 @@ class Levels(NamedTuple):
     counts: np.ndarray
 
     @classmethod
-    def of(cls, values: np.ndarray) -> Levels:
-        return cls(*np.unique(values, return_counts=True))
+    def of(cls, values: np.ndarray, chosen: np.ndarray) -> Levels:
+        ordered = values[chosen]
+        ordered.sort()
+        starts = np.flatnonzero(np.append(len(ordered) > 0, ordered[1:] != ordered[:-1]))
+        return cls(ordered[starts], np.diff(starts, append=len(ordered)))
 
     @property
     def low(self) -> float:

@@ -6,6 +6,8 @@ from recsys_core.limits import MEGABYTE, Limits
 # An empty cell takes memory too, so a table's width is limited along with its length.
 CELLS_PER_ROW = 20
 MOST_COLUMNS = 50_000
+# A count made before parsing allows this many lines for titles and empty rows.
+SPARE_LINES = 1000
 
 
 def check_bytes(size: int, limits: Limits) -> None:
@@ -18,8 +20,12 @@ def check_shape(rows: int, columns: int, limits: Limits, unit: str = "rows") -> 
         raise _refusal(f"The file is over the limit of {limits.rows:,} {unit}", "ROWS")
     if columns > MOST_COLUMNS:
         raise DataError(f"The file is over the limit of {MOST_COLUMNS:,} columns. Use one row for each rating.")
-    if rows * columns > (cells := max(limits.rows * CELLS_PER_ROW, MOST_COLUMNS)):
-        raise _refusal(f"The file is over the limit of {cells:,} cells, empty ones included", "ROWS")
+    check_cells(rows * columns, limits)
+
+
+def check_cells(cells: int, limits: Limits, weight: int = 1) -> None:
+    if cells > (most := max(limits.rows * CELLS_PER_ROW // weight, MOST_COLUMNS)):
+        raise _refusal(f"The file is over the limit of {most:,} cells, empty ones included", "ROWS")
 
 
 def _refusal(cause: str, setting: str) -> DataError:

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from recsys_core.data.reading.cells import NO_VALUE, encode, flags, is_among
+from recsys_core.data.reading.cells import NO_VALUE, encode, flags, folded, is_among
 from recsys_core.data.reading.decisions import Decisions, Option, listed
 from recsys_core.data.reading.entries import Entries
 from recsys_core.data.reading.identifiers import Ids
@@ -62,10 +62,10 @@ def _blank_ids(entries: Entries, decisions: Decisions) -> list[str]:
 
 
 def _note_look_alikes(role: str, ids: Ids, decisions: Decisions) -> None:
-    codes, folded = encode(pc.utf8_lower(ids.texts))
-    if len(folded) < len(ids.texts):
+    codes, looks = encode(pc.utf8_rtrim(folded(ids.texts), "."))
+    if len(looks) < len(ids.texts):
         pair = ids.texts.filter(codes == np.bincount(codes).argmax())[:2].to_pylist()
-        decisions.notes.append(f"Some {role} ids differ only in letter case ({listed(pair)}). They stay apart.")
+        decisions.notes.append(f"Some {role} ids look alike ({listed(pair)}). They stay apart.")
     if rounded := ids.texts.filter(flags(pc.match_substring_regex(ids.texts, r"^\d[.,]\d+E\+\d\d$")))[:1].to_pylist():
         decisions.notes.append(
             f"A spreadsheet seems to have rounded long {role} ids ({listed(rounded)}), so different {role}s may "

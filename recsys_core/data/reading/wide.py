@@ -61,7 +61,7 @@ def _usual_top(columns: list[Profile]) -> float:
 def _is_far(column: Profile, top: float) -> bool:
     """Whether the column's numbers lie off the rating scale that the others share."""
     values = column.numbers[~np.isin(column.numbers, MARKERS)]
-    return top <= 10 and column.is_numeric and len(values) > 0 and np.mean(values > max(2 * top, 10)) > 0.5
+    return top <= 10 and column.is_numeric and len(values) > 0 and bool(np.median(values) > max(2 * top, 10))
 
 
 def _label(columns: list[Profile], role: str, top: float) -> str | None:
@@ -95,7 +95,7 @@ def _ignored(table: Table, columns: list[Profile], top: float, decisions: Decisi
         if not column.is_empty
         and (
             not len(column.numbers)
-            or (not column.is_numeric and not column.is_small_scale and column.distinct > 5)
+            or (not column.is_numeric and column.distinct - len(np.unique(column.numbers)) > 3)
             or column.roles.keys() & {"aside", "row"}
             or _is_corner(column, columns)
         )

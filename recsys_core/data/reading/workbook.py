@@ -6,13 +6,16 @@ import re
 from typing import Any
 from zipfile import ZipFile
 
+from recsys_core.data.reading.archives import extract
 from recsys_core.data.reading.decisions import Decisions
 from recsys_core.data.reading.header import names_user_and_item
-from recsys_core.data.reading.size import check_bytes, check_shape
+from recsys_core.data.reading.size import SPARE_LINES, check_bytes, check_cells, check_shape
 from recsys_core.errors import DataError
 from recsys_core.limits import Limits
 
-_LAST_CELL = re.compile(rb'<(?:\w+:)?dimension ref="\w+:([A-Z]+)(\d+)"')
+_FILLED_FAR_CELL = re.compile(rb'<c r="([A-Z]{2,3})\d+"[^>/]*>')
+_CELL_ROW = re.compile(rb'<c r="[A-Z]+(\d+)"')
+_CELL_WEIGHT = 8  # a workbook's cell takes this many times the memory of a text file's
 
 
 def is_workbook(archive: ZipFile) -> bool:
@@ -20,21 +23,29 @@ def is_workbook(archive: ZipFile) -> bool:
 
 
 def check_workbook(archive: ZipFile, limits: Limits) -> None:
-    """Each sheet is loaded as a full rectangle, so its declared corner is checked first."""
+    """Each sheet is loaded as a full rectangle, which one stray cell far from the table can make huge."""
     check_bytes(sum(entry.file_size for entry in archive.infolist()), limits)
-    for name in archive.namelist():
-        if name.startswith("xl/worksheets/"):
-            with archive.open(name) as sheet:
-                if corner := _LAST_CELL.search(sheet.read(4096)):
-                    columns = sum((letter - 64) * 26**place for place, letter in enumerate(corner[1][::-1]))
-                    check_shape(int(corner[2]) - 1, columns, limits)
+    area = 0
+    for entry in archive.infolist():
+        if entry.filename.startswith("xl/worksheets/"):
+            sheet = extract(archive, entry.filename)
+            last = _CELL_ROW.match(sheet, max(sheet.rfind(b"<c ", 0, max(sheet.rfind(b"</c>"), 0)), 0))
+            rows = int(last[1]) if last else 1
+            columns = max(map(_column_number, set(_FILLED_FAR_CELL.findall(sheet))), default=1)
+            area += rows * columns
+            check_shape(rows - SPARE_LINES, columns, limits)
+            check_cells(area, limits, _CELL_WEIGHT)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 def sheet_as_csv(data: bytes, decisions: Decisions) -> bytes:
     from python_calamine import CalamineWorkbook
 
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
+    sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names}
     tables = [name for name, sheet in sheets.items() if sheet.height > 1 and sheet.width > 1]
     if not tables:
         raise DataError("No sheet of the workbook holds a table of two or more rows and columns.")
