@@ -24,9 +24,8 @@ class Mf(SquaredError):
     textbook: ClassVar[Mapping[str, Any]] = {**SquaredError.textbook, "shrinkage": 0.0}
 
     shrinkage: float = setting(
-        2.0, "Shrinkage",
-        "Each vector is blended with this many imaginary ratings' worth of the average one, so that one rave "
-        "review proves little.",
+        2.0, "Item shrinkage",
+        "Each item's general appeal counts this many imaginary average ratings, so that one rave review proves little.",
         0, 100, rare=True, follows_data=True,
     )  # fmt: skip
 
@@ -34,14 +33,18 @@ class Mf(SquaredError):
     def defaults_for(cls, data: Dataset) -> dict[str, Any]:
         return super().defaults_for(data) | {"shrinkage": item_shrinkage(data)}
 
-    def tempered(self, vectors: np.ndarray, counts: np.ndarray, crowd: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        # The penalty cannot do this: it pulls towards zero, which here is a rating far below the average.
+    def tempered(self, w: np.ndarray, h: np.ndarray, data: Dataset) -> np.ndarray:
+        """Move each item towards the average along the average user's vector, which leaves tastes as they are.
+
+        The penalty cannot do this: it pulls towards zero, which here is a rating far below the average.
+        """
         if not self.shrinkage:
-            return vectors
-        average = np.einsum("i,ij", (weights / weights.sum()).astype(np.float32), crowd)
-        blend = vectors - average
-        blend *= (counts / (counts + self.shrinkage)).astype(np.float32)[:, None]
-        return np.add(blend, average, out=blend)
+            return h
+        average_user = np.einsum("i,ij", (data.user_counts / len(data)).astype(np.float32), w)
+        appeal = np.einsum("ij,j", h, average_user)
+        excess = appeal - np.average(appeal, weights=data.item_counts)
+        unearned = excess * self.shrinkage / (data.item_counts + self.shrinkage)
+        return h - np.outer(unearned.astype(np.float32), average_user / max(np.square(average_user).sum(), 1e-12))
 
     @property
     def head_start(self) -> float:

@@ -93,14 +93,13 @@ class Descent:
     def model(self) -> FactorModel:
         w, h, mean, user_bias, item_bias = self.parameters
         unit, factors = np.float64(self._unit), self.algorithm.factors
-        sides = (w[:, :factors], self.data.user_counts), (h[:, :factors], self.data.item_counts)
-        w, h = (self.algorithm.tempered(*side, *side) for side in sides)
+        w, h = w[:, :factors], h[:, :factors]
         return FactorModel(
             algorithm=self.algorithm,
             train=self.data,
             epoch=self.epoch,
             w=w,
-            h=h,
+            h=self.algorithm.tempered(w, h, self.data),
             biases=Biases(float(self._origin + unit * mean[0]), unit * user_bias, unit * item_bias),
             unit=self._unit,
         )

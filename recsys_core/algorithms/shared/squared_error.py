@@ -77,9 +77,9 @@ class SquaredError(FactorAlgorithm):
     def bias_penalties(self, user_counts: np.ndarray, item_counts: np.ndarray) -> list[np.ndarray]:
         return [np.zeros(len(counts), np.float32) for counts in (user_counts, item_counts)]
 
-    def tempered(self, vectors: np.ndarray, counts: np.ndarray, crowd: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        """Learnt vectors as the model uses them. `counts` are their ratings, and `weights` those of the crowd."""
-        return vectors
+    def tempered(self, w: np.ndarray, h: np.ndarray, data: Dataset) -> np.ndarray:
+        """The learnt item vectors as the model uses them."""
+        return h
 
     def cost(self, data: Dataset) -> Cost:
         return factor_cost(data, self.factors, 2 * len(data) * self.epochs, 40)
@@ -109,8 +109,7 @@ class SquaredError(FactorAlgorithm):
         penalties = self.bias_penalties(np.array([count]), np.ones(count))
         error = apply_ratings(ratings[epochs], *own, *penalties, rates, np.float32(self.regularization))
         check_stable(self, 1, error / len(epochs), own.w)
-        vector = self.tempered(own.w[:, : self.factors], np.array([count]), model.w, model.train.user_counts)
-        return vector[0], float(own.user_bias[0]) * model.unit
+        return own.w[0, : self.factors], float(own.user_bias[0]) * model.unit
 
 
 def item_shrinkage(data: Dataset) -> float:
