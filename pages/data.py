@@ -1,3 +1,48 @@
+import streamlit as st
+
+from recsys_core.evaluation.coach import TOO_LARGE
+from recsys_core.ui.data.guesses import show_guesses
+from recsys_core.ui.data.intake import current_intake
+from recsys_core.ui.data.preview import show_preview, show_sample_rows
+from recsys_core.ui.data.questions import show_obstacle
+from recsys_core.ui.data.receipt import show_receipt
+from recsys_core.ui.data.source import read_arrivals, show_chooser, show_uploader
+from recsys_core.ui.data.summary import show_charts, show_filters, show_headline, show_health
 from recsys_core.ui.visit import enter
 
-enter("Data")
+visit = enter("Data", selectors=False, first_run=False)
+intake = current_intake(visit.workspace)
+upload, samples = st.columns([3, 2], gap="large")
+with upload:
+    show_uploader(intake)
+read_arrivals(intake)
+with samples:
+    show_chooser(intake)
+
+project, outcome = visit.project, intake.shown
+visit.view.carry("data", project.sample or "")
+with st.container():
+    if intake.unsettled:
+        show_obstacle(intake, intake.unsettled)
+    else:
+        show_headline(project)
+        show_health(intake, project)
+    if outcome:
+        show_filters(intake, outcome, wanted=bool(project.failure and project.failure[1].title == TOO_LARGE))
+
+if outcome and (outcome.reading.guesses or outcome.head is not None):
+    st.subheader("How it was read", anchor=False)
+    controls, preview = st.columns([2, 3], gap="large")
+    with controls:
+        show_guesses(intake, outcome)
+    with preview:
+        show_preview(outcome)
+
+if not intake.unsettled:
+    if outcome and project.data.receipt:
+        st.subheader("Receipt", anchor=False)
+        show_receipt(project.data.receipt)
+    show_charts(project)
+    if not outcome:
+        st.subheader("Some of its rows", anchor=False)
+        show_sample_rows(project.data, project.words)

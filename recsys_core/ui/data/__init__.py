@@ -1,0 +1,1 @@
+"""The Data page: taking a file in, and showing what was made of it."""
