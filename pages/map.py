@@ -30,7 +30,7 @@ def choose(point: str) -> None:
     view.set("item", train.items.labels[position] if side == ITEM else None)
 
 
-left, right = st.columns([2, 1], gap="medium")
+left, right = st.columns([7, 3])
 with right:
     if user is not None:
         name, (others, similarities) = person(model, user, words), similar_users(model, user, 6)

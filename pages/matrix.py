@@ -1,11 +1,13 @@
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from recsys_core.exports.spreadsheets import csv_bytes
 from recsys_core.figures.matrices import known_matrix, predicted_matrix
-from recsys_core.insight.window import window
+from recsys_core.insight.window import cross_section, window
 from recsys_core.ui.charts import clickable_chart
 from recsys_core.ui.panels.insides import show_insides
+from recsys_core.ui.panels.map import default_plane
 from recsys_core.ui.panels.why import show_why
 from recsys_core.ui.visit import enter_with_run
 
@@ -15,9 +17,13 @@ view, model, train, words = visit.view, run.model, run.trial.train, run.words
 with st.container(horizontal=True, vertical_alignment="center"):
     summary = st.container(width="stretch")
     with st.popover("Window", icon=":material/filter_list:"):
-        size = view.slider("size", "Rows and columns", 3, 40, 10, help="Filled up with the most active.")
+        size = view.slider("size", "Rows and columns", 3, 40, 10)
+        fill = view.choice("fill", "Show", {"varied": "A cross-section", "active": "The most active"})
         users = view.pick_several("users", f"Include {words.users}", train.users, train.user_counts, max_selections=40)
         items = view.pick_several("items", f"Include {words.items}", train.items, train.item_counts, max_selections=40)
+    if fill == "varied":
+        sides = zip((users, items), cross_section(default_plane(run), train, size), strict=True)
+        users, items = (pd.unique(np.append(own, others))[: max(size, len(own))] for own, others in sides)
     shown = window(model, run.trial.split, size, users, items)
     frame = shown.to_frame().reset_index(allow_duplicates=True)
     st.download_button("CSV", lambda: csv_bytes(frame), "predicted_matrix.csv", "text/csv", icon=":material/download:")
@@ -39,11 +45,12 @@ def choose(clicked: list[int]) -> None:
 
 grid = st.grid(2, min_column_width=380)
 with grid.container(gap="xsmall"):
-    st.markdown("**Known**" + " · :orange[▢] hidden from the model" * (not run.trial.split.too_small))
+    st.markdown(f"**Known {train.kind}**")
+    st.caption("An empty cell has no data." if run.trial.split.too_small else ":orange[▢] was hidden from the model.")
     clickable_chart(known_matrix(shown), "The known values", "known", choose)
 with grid.container(gap="xsmall"):
-    meaning = f"place in each {words.user}'s order of all {words.items}" if shown.is_rank else "ratings"
-    st.markdown(f"**Predicted** {meaning} · :green[●] seen in training")
+    st.markdown(f"**Predicted place among all {words.items}**" if shown.is_rank else "**Predicted ratings**")
+    st.caption(":green[●] was seen in training." + " Place 1 is their best match." * shown.is_rank)
     clickable_chart(predicted_matrix(shown, cell), "The predicted values", "predicted", choose)
 
 grid = st.grid(2, min_column_width=380, gap="medium")

@@ -1,6 +1,6 @@
 import streamlit as st
 
-from recsys_core.insight.people import top_list, typical_users
+from recsys_core.insight.people import example_user, top_list
 from recsys_core.insight.reasons import outranks
 from recsys_core.ui.panels.lists import list_filters, show_history, show_recommendations
 from recsys_core.ui.panels.why import show_reason, show_why
@@ -10,8 +10,7 @@ visit, run = enter_with_run("Rankings")
 view, model, train, words = visit.view, run.model, run.trial.train, run.words
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    typical = int(typical_users(run.trial.split)[0])
-    user = view.pick("user", words.user.title(), train.users, train.user_counts, typical, width=260)
+    user = view.pick("user", words.user.title(), train.users, train.user_counts, example_user(run), width=260)
     with st.popover("List options", icon=":material/filter_list:"):
         length = view.slider("length", "Length", 1, 50, 10)
         allowed, repeats = list_filters(view, train.items)

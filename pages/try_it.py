@@ -17,6 +17,6 @@ with st.container(horizontal=True, vertical_alignment="center"):
 you, listed, below = show_try_it(visit, run, allowed, repeats)
 if listed and you.informed_users[0]:
     with below:
-        places = {place: f"Why {you.items.labels[item]}?" for place, item in enumerate(listed, 1)}
-        place = visit.view.choice("why", "Why?", places, st.selectbox, label_visibility="collapsed")
+        places = {place: str(place) for place in range(1, len(listed) + 1)}
+        place = visit.view.choice("why", "Why is it on your list? Pick a place", places)
         show_why(you, 0, listed[place - 1], run.words)

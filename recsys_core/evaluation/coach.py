@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from recsys_core.algorithms import configure
+from recsys_core.algorithms import check_affordable, configure
+from recsys_core.algorithms.algorithm import Algorithm
 from recsys_core.algorithms.shared.factors import FactorModel
 from recsys_core.algorithms.shared.neighbour_model import NeighbourModel
 from recsys_core.algorithms.shared.ranking import rank_items
+from recsys_core.data.dataset import Dataset
 from recsys_core.errors import DataError, TrainingError
 from recsys_core.evaluation.measures import LIST_LENGTH
 from recsys_core.evaluation.run import Run
+from recsys_core.limits import Limits
+
+TOO_LARGE = "Too large for this server"
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,26 @@ def diagnose_failure(error: DataError | TrainingError) -> Diagnosis:
         return Diagnosis("Diverged", str(error), remedy)
     title = "The wrong algorithm for this data" if "algorithm" in remedy else "It cannot be trained like this"
     return Diagnosis(title, str(error), remedy)
+
+
+def diagnose_cost(algorithm: Algorithm, train: Dataset, limits: Limits) -> Diagnosis | None:
+    """A refusal if the job is past the budget, with the largest halving of its size settings that fits."""
+    smaller, refusal = algorithm, ""
+    sizes = [name for name in ("factors", "epochs", "neighbors") if name in algorithm.declared()]
+    while True:
+        try:
+            check_affordable(smaller, train, limits)
+        except TrainingError as error:
+            refusal = refusal or str(error)
+        else:
+            changed = {
+                name: getattr(smaller, name) for name in sizes if smaller.settings[name] != algorithm.settings[name]
+            }
+            return Diagnosis(TOO_LARGE, refusal, changed) if refusal else None
+        halved = {name: getattr(smaller, name) // 2 for name in sizes if getattr(smaller, name) >= 16}
+        if not halved:
+            return Diagnosis(TOO_LARGE, refusal)
+        smaller = replace(smaller, **halved)
 
 
 def diagnose(run: Run) -> Diagnosis | None:
@@ -78,7 +103,7 @@ def _shrunk(run: Run) -> Diagnosis | None:
 
 
 def _progress(run: Run) -> tuple[np.ndarray, np.ndarray, np.ndarray] | None:
-    """Epochs with training and validation quality, higher being better, in units where 0.01 is worth acting on."""
+    """Epochs with training and validation quality, higher being better, as AUC or as the logarithm of RMSE."""
     if len(run.curve) < 3 or len(run.trial.watched[1].to_rank) < 100:
         return None
     epochs, *sides = zip(*run.curve, strict=True)
@@ -110,8 +135,11 @@ def _still_improving(run: Run) -> Diagnosis | None:
         return None
     epochs, _, validation = progress
     late_gain = validation[-1] - np.interp(0.8 * epochs[-1], epochs, validation)
-    more = min(max(3 * int(epochs[-1]), _defaults(run)["epochs"]), int(run.algorithm.declared()["epochs"].high))
-    if late_gain < 0.01 or more == epochs[-1]:
+    defaults, settings = _defaults(run), run.algorithm.settings
+    more = min(max(3 * int(epochs[-1]), defaults["epochs"]), int(run.algorithm.declared()["epochs"].high))
+    # At the default length and pace, a curve that still creeps is noise or not worth the wait.
+    cut_short = any(settings[name] < defaults[name] for name in ("epochs", "learning_rate") if name in settings)
+    if late_gain < (0.003 if cut_short else 0.015) or more == epochs[-1]:
         return None
     message = "The held-out curve was still getting better when training ended. More epochs should help."
     return Diagnosis("Still improving", message, {"epochs": more})

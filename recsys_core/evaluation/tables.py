@@ -66,7 +66,7 @@ def leaderboard(runs: Mapping[str, Run], measure: str) -> pd.DataFrame:
     return pd.DataFrame(
         {"Run": name}
         | {MEASURES[key].label: with_interval(key, runs[name].intervals.get(key)) for key in shown}
-        | {"Lists against bestsellers": runs[name].verdict.lists.outcome, "Seconds": round(runs[name].seconds, 2)}
+        | {"Against bestsellers": runs[name].verdict.lists.outcome, "Seconds": round(runs[name].seconds, 2)}
         for name in order
     )
 

@@ -17,7 +17,7 @@ from recsys_core.evaluation.metrics import ListQuality, RatingErrors, list_quali
 LONGEST_LIST = 20
 _WATCHED_CELLS = 2_000_000
 _TUNING_CELLS = 30_000_000
-_WATCHED_RATINGS = 20_000
+WATCHED_RATINGS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,14 +69,14 @@ class Trial:
     @cached_property
     def watched(self) -> tuple[Exam, Exam]:
         """Training and validation rows of the same few users, quick enough to check during training."""
-        validation = self._validation_exam(_WATCHED_CELLS, _WATCHED_RATINGS)
+        validation = self._validation_exam(_WATCHED_CELLS, WATCHED_RATINGS)
         users = (validation.to_rank if len(validation.to_rank) else self.train).user_counts > 0
         to_rank = self._liked_rows(self.train.subset(users[self.train.user]))
-        return Exam(to_rank, _thinned(self.train, _WATCHED_RATINGS), validation.sampled), validation
+        return Exam(to_rank, _thinned(self.train, WATCHED_RATINGS), validation.sampled), validation
 
     @cached_property
     def tuning(self) -> Exam:
-        return self._validation_exam(_TUNING_CELLS, 10 * _WATCHED_RATINGS)
+        return self._validation_exam(_TUNING_CELLS, 10 * WATCHED_RATINGS)
 
     def _liked_rows(self, rows: Dataset) -> Dataset:
         return rows if self.liked is None or rows.kind == "clicks" else rows.subset(rows.value >= self.liked)

@@ -23,13 +23,18 @@ def _cells(values: np.ndarray, text: list[list[str]], low: float, high: float, s
 
 
 def _grid(traces: list[dict[str, Any]], rows: Sequence[Any] | Any, columns: Sequence[Any] | Any) -> go.Figure:
-    row_height = int(np.clip(380 / len(rows), 15, 48))
-    label_room = min(20, max(len(str(label)) for label in columns)) * 5
+    row_height = int(np.clip(340 / len(rows), 15, 44))
+    longest = min(20, max(len(str(label)) for label in columns))
+    upright = len(columns) <= 4 and longest <= 10
     font = {"size": 12 if len(rows) <= 20 and len(columns) <= 20 else 10}
-    x_axis = style.named_axis(columns, 20, side="top", tickangle=-50, tickfont=font, range=[-0.5, len(columns) - 0.5])
+    slant = {"tickangle": 0 if upright else -45, "ticklabeloverflow": "allow", "automargin": False}
+    x_axis = style.named_axis(columns, 20, side="top", tickfont=font, range=[-0.5, len(columns) - 0.5], **slant)
     y_axis = style.named_axis(rows, 20, tickfont=font, range=[len(rows) - 0.5, -0.5])
-    height = 60 + label_room + row_height * len(rows)
-    return style.figure(traces, height=height, xaxis=x_axis, yaxis=y_axis, showlegend=False, dragmode=False)
+    # Fixed room for the names keeps the rows of two matrices level with each other.
+    margin = {"l": 8, "r": 8 if upright else 3 * longest, "t": 28 if upright else 24 + 4.4 * longest, "b": 4}
+    height = int(margin["t"]) + 4 + row_height * len(rows)
+    layout = {"xaxis": x_axis, "yaxis": y_axis, "margin": margin, "showlegend": False, "dragmode": False}
+    return style.figure(traces, "", "", height, **layout)
 
 
 def _hover(rows: Any, columns: Any, notes: list[list[str]], positions: np.ndarray | None = None) -> dict[str, Any]:
@@ -92,15 +97,18 @@ def known_matrix(window: Window) -> go.Figure:
 def predicted_matrix(window: Window, selected: tuple[int, int] | None = None) -> go.Figure:
     predicted = window.predicted.astype(float)
     if window.is_rank or window.scale is None:
-        shade, text = -np.log(predicted), [[f"#{place:.0f}" for place in row] for row in predicted]
+        shade, text = (
+            -np.log(predicted),
+            [[f"{place:.0f}" if place < 1000 else f"{place / 1000:.0f}k" for place in row] for row in predicted],
+        )
         cells = _cells(shade, text, shade.min(), 0, style.VALUES)
     else:
         text = _numbers(predicted, ".2f" if predicted.shape[1] <= 6 else ".1f")
         cells = _cells(predicted, text, *window.scale, style.VALUES)
     noun = "Place among all items" if window.is_rank else "Predicted"
     notes = [
-        [f"{noun}: {value}<br>{state}" for value, state in zip(*rows, strict=True)]
-        for rows in zip(text, _states(window), strict=True)
+        [f"{noun}: {round(value, 2):g}<br>{state}" for value, state in zip(*rows, strict=True)]
+        for rows in zip(predicted.tolist(), _states(window), strict=True)
     ]
     traces = [cells, _corner_dots(~np.isnan(window.known))]
     if selected:

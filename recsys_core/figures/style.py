@@ -12,7 +12,7 @@ TRAINING = "#009E73"  # rows that the model has seen
 HIDDEN = "#E69F00"  # held-out rows
 PERSON = "#CC79A7"  # users, and you
 RAISES, LOWERS = MODEL, "#D55E00"
-VALUES = [[0, "#E3EEF8"], [0.5, "#6FAEDF"], [1, "#0B3D75"]]  # ratings and scores, low to high
+VALUES = [[0, "#E3EEF8"], [0.6, "#8CC0E8"], [0.75, "#2A74B5"], [1, "#0B3D75"]]  # ratings and scores, low to high
 SIGNED = [[0, LOWERS], [0.5, "#F2F2F2"], [1, RAISES]]  # factors and similarities
 # For things that have no meaning but to differ: categories, runs.
 DISTINCT = [
@@ -25,7 +25,7 @@ DISTINCT = [
     "#A5A022",
     "#A8584F",
     "#5C7C99",
-    "#E58FA0",
+    "#C9B98A",
 ]
 
 

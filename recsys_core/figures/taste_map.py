@@ -13,8 +13,10 @@ from recsys_core.insight.people import most_active
 from recsys_core.insight.space import Plane
 
 ITEM, USER = 0, 1  # a point carries "side:position"
-MOST_ITEMS, MOST_USERS = 800, 300
+MOST_ITEMS, MOST_USERS = 600, 200
 _MOST_CATEGORIES = 9
+_MOST_NAMES = 16
+_NAME_TAG = {"showarrow": False, "bgcolor": "rgba(255,255,255,0.85)", "font": {"color": "#222", "size": 11}}
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ def taste_map(
     if len(users):
         marker = {"color": style.PERSON, "symbol": "diamond", "size": 12 if few else 5, "opacity": 1 if few else 0.45}
         traces.append(_points(USER, users, plane.users, train.users.labels, words.users.title(), marker))
-    sizes = (12 if few else 5) + (0 if few else 11) * np.sqrt(train.item_counts / train.item_counts.max())
+    sizes = (12 if few else 3) + (0 if few else 10) * np.sqrt(train.item_counts / train.item_counts.max())
     for name, members, colour in _groups(train, items, words, by_category):
         marker = {"color": colour, "size": sizes[members].round(1), "opacity": 0.75, "line": {"width": 0}}
         traces.append(_points(ITEM, members, plane.items, train.items.labels, style.literal(name, 24), marker))
@@ -56,27 +58,22 @@ def taste_map(
     traces.append(_overlay(picked, mode="markers", marker=ring))
     named = [(spotlight.focus, f"<b>{style.literal(spotlight.focus_name, 34)}</b>")] * (spotlight.focus is not None)
     named += [(plane.users[user], style.literal(train.users.labels[user], 20)) for user in users if len(users) <= 12]
-    for item in dict.fromkeys([*spotlight.items, *most_active(train.item_counts, 80)]):
+    for item in dict.fromkeys([*spotlight.items, *most_active(train.item_counts, 250)]):
         named.append((plane.items[item], style.literal(train.items.labels[item], 26)))
     extent = np.vstack(
         [plane.items[items], plane.users[users], *([] if spotlight.focus is None else [spotlight.focus])]
     )
     low, span = extent.min(0), np.maximum(np.ptp(extent, axis=0), 1e-6)
-    points, texts = _spaced(named, span * ((0.06, 0.035) if few else (0.27, 34 / height)))
+    points, texts = _spaced(named, span * ((0.06, 0.035) if few else (0.3, 44 / height)))
     if spotlight.focus is not None:
         star = {"symbol": "star", "size": 22, "color": style.PERSON, "line": {"width": 1.5, "color": "white"}}
         traces.append(_overlay(spotlight.focus[None], mode="markers", marker=star))
     # Names near a side lean inwards, or they would be cut off.
-    sides = [
-        ("top right", "top center", "top left")[side]
-        for side in np.digitize((points - low)[:, 0] / span[0], [0.15, 0.85])
+    anchors = np.array(["left", "center", "right"])[np.digitize((points - low)[:, 0] / span[0], [0.15, 0.85])]
+    names = [
+        {"x": x, "y": y, "text": text, "xanchor": anchor, "yshift": 18 if text.startswith("<b>") else 13}
+        for (x, y), text, anchor in zip(points.tolist(), texts, anchors.tolist(), strict=True)
     ]
-    font = {"size": 13 if few else 12, "shadow": "auto"}
-    traces.append(
-        _overlay(
-            points, mode="markers+text", text=texts, textposition=sides, textfont=font, marker={"opacity": 0, "size": 9}
-        )
-    )
     x_axis, y_axis = (
         {
             "showgrid": False,
@@ -87,7 +84,8 @@ def taste_map(
         for start, size in zip(low, span, strict=True)
     )
     legend = {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", "itemsizing": "constant"}
-    return style.figure(traces, *plane.titles, height, xaxis=x_axis, yaxis=y_axis, legend=legend, hovermode="closest")
+    layout = {"xaxis": x_axis, "yaxis": y_axis, "legend": legend, "hovermode": "closest"}
+    return style.figure(traces, *plane.titles, height, annotations=[name | _NAME_TAG for name in names], **layout)
 
 
 def _points(side: int, positions: np.ndarray, points: np.ndarray, labels: np.ndarray, name: str, marker: Any) -> Any:
@@ -126,6 +124,6 @@ def _spaced(named: list[tuple[Any, str]], room: np.ndarray) -> tuple[np.ndarray,
     """The names, in order of importance, that do not run into an earlier one."""
     points, texts = np.zeros((0, 2)), list[str]()
     for point, text in named:
-        if not (np.abs(points - point) < room).all(1).any():
+        if len(texts) < _MOST_NAMES and not (np.abs(points - point) < room).all(1).any():
             points, texts = np.vstack([points, point]), [*texts, text]
     return points, texts

@@ -72,7 +72,7 @@ class Project:
             name = next(free for free in names if free not in others)
             self.runs = {**others, name: run}
         if select or not self.run:
-            self.selected, self.failure = name or twin, None
+            self.selected = name or twin
 
     def select(self, name: str) -> None:
         if run := self.runs.get(name):

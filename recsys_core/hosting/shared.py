@@ -23,7 +23,7 @@ _trial_lock, _first_run_lock = threading.Lock(), threading.Lock()
 
 def first_recipe(data: Dataset) -> Recipe:
     """Lists are what most visitors come for, but a table of a few ratings is there to be filled in."""
-    return Recipe("mf" if data.kind == "ratings" and len(data) < FEWEST_ROWS else "bpr")
+    return Recipe("biased_mf" if data.kind == "ratings" and len(data) < FEWEST_ROWS else "bpr")
 
 
 def sample_trial(sample: str, recipe: Recipe) -> Trial:

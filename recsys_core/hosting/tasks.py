@@ -8,10 +8,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
-from recsys_core.algorithms import ALGORITHMS, check_affordable, checked_seed, configure
+from recsys_core.algorithms import ALGORITHMS, checked_seed, configure
 from recsys_core.algorithms.algorithm import Algorithm, Cost
 from recsys_core.errors import DataError, TrainingError
-from recsys_core.evaluation.coach import Diagnosis, diagnose, diagnose_failure
+from recsys_core.evaluation.coach import TOO_LARGE, Diagnosis, diagnose, diagnose_cost, diagnose_failure
 from recsys_core.evaluation.recipe import Recipe
 from recsys_core.evaluation.run import Run, Training
 from recsys_core.evaluation.trial import Trial
@@ -24,6 +24,10 @@ from recsys_core.hosting.workspace import Workspace
 from recsys_core.limits import app_limits
 
 Result = TypeVar("Result")
+
+
+class _OverBudget(TrainingError):
+    pass
 
 
 def ensure_first_run(workspace: Workspace) -> None:
@@ -42,7 +46,8 @@ def _prepared(project: Project, recipe: Recipe) -> tuple[Trial, Algorithm]:
     checked_seed(recipe.seed)
     trial = project.trial_for(recipe)
     algorithm = configure(recipe.algorithm, trial.train, **recipe.settings)
-    check_affordable(algorithm, trial.train, app_limits())
+    if refusal := diagnose_cost(algorithm, trial.train, app_limits()):
+        raise _OverBudget(refusal.message, refusal.remedy)
     return trial, algorithm
 
 
@@ -93,7 +98,9 @@ def train(workspace: Workspace, recipe: Recipe, name: str = "", fill_form: bool 
         project.draft = project.draft or project.recipe
 
     def fail(error: Exception) -> None:
-        if isinstance(error, (DataError, TrainingError)):
+        if isinstance(error, _OverBudget):
+            project.failure = recipe, Diagnosis(TOO_LARGE, str(error), error.remedy)
+        elif isinstance(error, (DataError, TrainingError)):
             project.failure = recipe, diagnose_failure(error)
         else:
             workspace.report(error)
@@ -157,6 +164,7 @@ class Tuning:
     sampled: bool
     candidates: list[Candidate]  # the first is the one to beat
     best: Candidate
+    recipe: Recipe  # of the best
 
 
 def tune(workspace: Workspace, recipe: Recipe, values: Mapping[str, Sequence[Any]], seconds: float) -> None:
@@ -174,7 +182,8 @@ def tune(workspace: Workspace, recipe: Recipe, values: Mapping[str, Sequence[Any
         started, attempts = time.monotonic(), tuner.grid(values) if values else tuner.search(seconds)
         for done in _until_stopped(attempts):
             sampled = trial.tuning.sampled and tuner.measure == "ndcg"
-            job.live = Tuning(tuple(values), tuner.measure, sampled, list(tuner.tried.values()), tuner.best)
+            best = replace(recipe, settings=tuner.best.algorithm.settings)
+            job.live = Tuning(tuple(values), tuner.measure, sampled, list(tuner.tried.values()), tuner.best, best)
             project.notes["tuning"], job.note = job.live, f"{len(tuner.tried)} tried"
             job.fraction = min(done / count if values else (time.monotonic() - started) / seconds, 1)
         if tuner.tried and not job.abandoned:

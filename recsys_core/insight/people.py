@@ -8,6 +8,7 @@ from recsys_core.algorithms.shared.ranking import rank_items
 from recsys_core.data.dataset import Dataset
 from recsys_core.data.ids import IdMap
 from recsys_core.data.split import Split
+from recsys_core.evaluation.run import Run
 
 
 def most_active(counts: np.ndarray, n: int) -> np.ndarray:
@@ -22,6 +23,15 @@ def typical_users(split: Split, n: int = 1) -> np.ndarray:
     testable = (counts >= 5) & (split.test.user_counts > 0)
     users = np.flatnonzero(testable if testable.any() else counts)
     return users[np.argsort(np.abs(counts[users] - np.median(counts[users])), kind="stable")[:n]]
+
+
+def example_user(run: Run) -> int:
+    """Of the users of middling activity, the one whose result is the median: neither a showpiece nor a flop."""
+    users, lists = typical_users(run.trial.split, 31), run.result.lists
+    if lists is None or run.trial.split.too_small or not (tested := np.isin(lists.users, users)).any():
+        return int(users.min())
+    order = np.argsort(lists.per_user("ndcg")[tested], kind="stable")
+    return int(lists.users[tested][order[len(order) // 2]])
 
 
 def liked_items(data: Dataset, user: int) -> np.ndarray:

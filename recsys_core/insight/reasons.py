@@ -122,15 +122,15 @@ def _rating_sentence(model: Model, terms: list[Term], total: float, who: str, wh
     leading, base = _strongest(terms, personal, 2), total - personal
     if not leading:
         return f"{opening}, from averages alone: nothing in it is personal taste."
-    if not any(term.role in ("mean", "user bias", "item bias") for term in terms):
+    if not any(term.role in ("user bias", "item bias") for term in terms) and isinstance(model, FactorModel):
         return f"{opening}, mostly from {_cause(model, leading[0], words)}."
     move = f"{'raises' if personal > 0 else 'lowers'} that by {abs(personal):.2f}"
     if isinstance(model, NeighbourModel):
         source = f"what like-minded {words.users} thought" if model.by_users else f"the rating of similar {words.items}"
         cause = f"{source}, above all {_neighbours(model, leading, words)},"
-    else:
-        cause = f"{_cause(model, leading[0], words)}, with smaller leanings,"
-    return f"{opening}: averages alone suggest {base:.2f}, and {cause} {move}."
+        return f"{opening}: averages alone suggest {base:.2f}, and {cause} {move}."
+    cause = _cause(model, leading[0], words)
+    return f"{opening}: averages alone suggest {base:.2f}, and personal taste {move}, above all {cause}."
 
 
 def _ranking_sentence(model: Model, terms: list[Term], who: str, what: str, words: Words) -> str:
@@ -149,8 +149,15 @@ def _ranking_sentence(model: Model, terms: list[Term], who: str, what: str, word
         against = _strongest(terms, -1, 1)
         taste = f": it runs against {_cause(model, against[0], words)}" if against else ""
         return f"{what} is a poor match for {who}{taste}."
-    also = ", though its general appeal counts for more" if appeal > personal else ""
-    return f"{what} suits {who} above all through {_cause(model, leading[0], words)}{also}."
+    assert isinstance(model, FactorModel)
+    # The largest factor is mostly the taste that everybody shares, which would give every list one reason.
+    trained = model.trained or model
+    assert isinstance(trained, FactorModel)
+    usual = trained.user_factors.mean(0)
+    telling = max(_strongest(terms, 1, len(terms)), key=lambda term: (term.weight - usual[term.position]) * term.value)
+    general = appeal + sum(usual[term.position] * term.value for term in terms if term.role == "factor")
+    opening = "appeals to most people, and " if general > appeal + personal - general else ""
+    return f"{what} {opening}suits {who} in particular through {_cause(model, telling, words)}."
 
 
 def _label(model: Model, term: Term, words: Words) -> str:
@@ -194,7 +201,7 @@ def _formula(model: Model, terms: list[Term], total: float) -> str:
     ordered = _by_size(terms)
     base = [f"{term.contribution:+.3f}" for term in ordered if term.role not in _PERSONAL]
     personal = [term for term in ordered if term.role in _PERSONAL]
-    products = _sum_of([rf"+({term.weight:.3f})({term.value:.3f})" for term in personal], 3)
+    products = _sum_of([rf"+({term.weight:.3f})({term.value:.3f})" for term in personal], 2)
     general = model.algorithm.formula
     if isinstance(model, NeighbourModel) and not model.predicts_ratings:
         general = r"x_{ui} = \sum_v s_{uv}" if model.by_users else r"x_{ui} = \sum_j s_{ij}"
@@ -202,8 +209,9 @@ def _formula(model: Model, terms: list[Term], total: float) -> str:
     elif isinstance(model, NeighbourModel):
         weight = sum(abs(term.weight) for term in personal)
         products = rf"\frac{{{products}}}{{{weight:.3f} + {model.algorithm.damping:g}}}"
-    numbers = _sum_of(base + [f"+{products}"] * bool(personal), 5)
+    lines = [_sum_of(base)] * bool(base) + [products] * bool(personal)
+    numbers = r" \\ &\quad + ".join(lines) or "0"
     if terms and terms[0].role == "fallback":
         return rf"\text{{fallback}} = {total:.3g}"
     left, right = general.split("=", 1)
-    return rf"\begin{{aligned}}{left} &= {right} \\ &= {numbers} \\ &= {total:.3f}\end{{aligned}}"
+    return rf"\small\begin{{aligned}}{left} &= {right} \\ &= {numbers} \\ &= {total:.3f}\end{{aligned}}"

@@ -11,6 +11,8 @@ from recsys_core.algorithms.model import Model
 from recsys_core.data.dataset import Dataset
 from recsys_core.data.split import Split
 from recsys_core.insight.people import most_active
+from recsys_core.insight.space import Plane
+from recsys_core.insight.variety import varied
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +34,7 @@ class Window:
 def window(
     model: Model, split: Split, size: int, users: np.ndarray | None = None, items: np.ndarray | None = None
 ) -> Window:
-    """The chosen users and items, filled up to `size` each with the most active."""
+    """The given users and items, filled up to `size` each with the most active."""
     train = split.train
     users, items = (
         pd.unique(np.concatenate([[] if chosen is None else chosen, most_active(counts, size)]).astype(int))[
@@ -85,3 +87,10 @@ def _taste_order(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.argsort((rows - cut) % (2 * np.pi), kind="stable"), np.argsort(
         (columns - cut) % (2 * np.pi), kind="stable"
     )
+
+
+def cross_section(plane: Plane, train: Dataset, size: int) -> tuple[np.ndarray, np.ndarray]:
+    """Users and well-known items from all over the map. The very busiest users have no blanks left to fill."""
+    active = np.count_nonzero(train.user_counts)
+    users = varied(plane.users, train.user_counts, skipping=active // 10 if active > 200 else 0)
+    return users[:size], varied(plane.items, train.item_counts)[:size]

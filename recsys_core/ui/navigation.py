@@ -55,7 +55,6 @@ def serve() -> None:
 
 def require_app() -> None:
     """A deep link to a fresh server runs the page's file without app.py. Declaring the navigation ends that."""
-    if "served" not in st.session_state:
-        st.session_state.served = True
+    if not st.session_state.pop("served", False):
         _navigation()
         st.rerun()

@@ -3,13 +3,14 @@
 import streamlit as st
 
 from recsys_core.algorithms import ALGORITHMS
-from recsys_core.evaluation.coach import Diagnosis
+from recsys_core.evaluation.coach import TOO_LARGE, Diagnosis
 from recsys_core.evaluation.recipe import Recipe
 from recsys_core.evaluation.run import Run
 from recsys_core.evaluation.tables import declared_text
 from recsys_core.hosting import tasks
 from recsys_core.hosting.project import Project, mended
 from recsys_core.hosting.workspace import Workspace
+from recsys_core.ui.navigation import link_to
 from recsys_core.ui.text import problem
 
 
@@ -26,7 +27,7 @@ def show_diagnosis(workspace: Workspace, run: Run) -> None:
 def _show(workspace: Workspace, recipe: Recipe, diagnosis: Diagnosis, is_error: bool) -> None:
     with st.container(border=True):
         problem(diagnosis.title, diagnosis.message, is_error)
-        with st.container(horizontal=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
             if diagnosis.remedy:
                 st.button(
                     _remedy_label(recipe, diagnosis),
@@ -35,6 +36,8 @@ def _show(workspace: Workspace, recipe: Recipe, diagnosis: Diagnosis, is_error: 
                     on_click=tasks.train,
                     args=(workspace, mended(recipe, diagnosis.remedy)),
                 )
+            if diagnosis.title == TOO_LARGE:
+                link_to("data", "Use a sample of the users")
             if is_error:
                 st.button(
                     "Dismiss", key="dismiss_failure", on_click=lambda: setattr(workspace.project, "failure", None)

@@ -13,7 +13,7 @@ from recsys_core.evaluation.tables import BASELINE, BESTSELLERS, differing_setti
 from recsys_core.figures.curves import overlaid_curves
 from recsys_core.figures.quality import interval_bars
 from recsys_core.figures.style import DISTINCT
-from recsys_core.insight.people import hidden_items, top_list, typical_users
+from recsys_core.insight.people import example_user, hidden_items, top_list
 from recsys_core.ui.charts import chart
 from recsys_core.ui.text import lead
 from recsys_core.ui.view import View
@@ -53,6 +53,7 @@ def show_leaderboard(runs: dict[str, Run], view: View) -> None:
         intervals, yardsticks = intervals | {title: result.intervals[measure]}, yardsticks | {title}
     chart(interval_bars(intervals, measure, yardsticks), "Each run's result with its 95% interval")
     config = {label: st.column_config.TextColumn(help=MEASURES[name].definition) for name, label in offered.items()}
+    config["Run"] = st.column_config.TextColumn(width=200)
     st.dataframe(table, hide_index=True, column_config=config, height="content")
     st.caption(f"On the test rows, with lists of {LIST_LENGTH}. ± is the 95% interval from resampling users.")
 
@@ -86,7 +87,7 @@ def show_settings(runs: dict[str, Run]) -> None:
 
 def show_lists(runs: dict[str, Run], view: View) -> None:
     split, words = _any(runs).trial.split, _any(runs).words
-    typical = int(typical_users(split)[0])
+    typical = example_user(_any(runs))
     user = view.pick("user", words.user.title(), split.train.users, split.train.user_counts, typical, width=260)
     assert user is not None
     hidden, columns = hidden_items(split, user), {}

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from recsys_core.evaluation.run import Run, Training
+from recsys_core.evaluation.trial import WATCHED_RATINGS
 from recsys_core.figures.curves import learning_curve
 from recsys_core.ui.charts import chart
 
@@ -22,5 +23,5 @@ def show_curve(training: Run | Training, measure: str | None = None) -> None:
         users = len(set(validation.to_rank.user.tolist()))
         notes.append(f"Measured on a sample of {users:,} {training.words.users}; the band is its 95% interval.")
     elif measure == "rmse" and len(trial.watched[0].to_rate) < len(trial.train):
-        notes.append(f"Each curve uses at most about {len(trial.watched[0].to_rate):,} ratings, drawn at random.")
+        notes.append(f"Each curve is measured on a random sample of up to {WATCHED_RATINGS:,} ratings.")
     st.caption(" ".join(notes))

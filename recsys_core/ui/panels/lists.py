@@ -19,14 +19,14 @@ _ROW_HEIGHT = 32
 def item_table(table: pd.DataFrame, noun: str, kind: str = "ratings", rows: int = 10, **more: Any) -> Any:
     column = st.column_config
     config = {
-        "rank": column.NumberColumn("#", width=36),
-        "name": column.TextColumn(noun.title(), width=230),
+        "rank": column.NumberColumn("#", width=36, pinned=True),
+        "name": column.TextColumn(noun.title(), width=190),
         "category": column.TextColumn("Category", width=110),
         "value": column.NumberColumn("Rating" if kind == "ratings" else "Count", width=60),
         "predicted": column.NumberColumn("Predicted", format="%.2f", width=76),
         "hit": column.TextColumn("Hit", width=40, help="Ticked if they really chose it, and the model was not told"),
         "fallback": column.TextColumn("Note", width=70, help="A fallback is not a personal score"),
-        "similarity": column.ProgressColumn("Similarity", format="%.2f", min_value=0, max_value=1, width=110),
+        "similarity": column.NumberColumn("Similarity", format="%.2f", width=72, help="1 is as alike as can be"),
     }
     if "fallback" in table:
         marks = np.where(table["fallback"], "fallback", "")
@@ -97,7 +97,5 @@ def show_recommendations(run: Run, user: int, table: pd.DataFrame, view: View | 
     if not view:
         item_table(table, words.item)
     if not split.too_small:
-        st.caption(
-            f"✓ marks what they really chose: {hits.sum()} of the {len(hidden)} that were hidden from the model."
-        )
+        st.caption(f"✓ They really chose it. The list found {hits.sum()} of their {len(hidden)} hidden {words.items}.")
     return item

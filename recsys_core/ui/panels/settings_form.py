@@ -1,6 +1,7 @@
 """The choice of an algorithm, its settings and the split, generated from their declarations."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from recsys_core.algorithms.algorithm import Algorithm
 from recsys_core.algorithms.settings import Setting
 from recsys_core.data.dataset import Dataset
 from recsys_core.data.split import FEWEST_ROWS, METHODS, SplitPlan
-from recsys_core.errors import TrainingError
+from recsys_core.errors import DataError, TrainingError
 from recsys_core.evaluation.recipe import Recipe
 from recsys_core.hosting.project import Project
 
@@ -51,27 +52,32 @@ class SettingsForm:
             preset = st.segmented_control(
                 "Start from", list(presets), format_func=presets.__getitem__, required=True, help=help, **tie
             )
-        start, settings = self._starting_values(name, preset), {}
-        declared = ALGORITHMS[name].declared(project.data.kind)
         common, rare = st.grid(2, min_column_width=140), st.expander("More settings").grid(2, min_column_width=140)
-        for key, one in declared.items():
+        recipe = Recipe(name, {}, draft.seed, *self._split())
+        start, settings = self._starting_values(recipe, preset), {}
+        for key, one in ALGORITHMS[name].declared(project.data.kind).items():
             with rare if one.rare else common:
                 settings[key] = _control(one, start[key], self._tie(f"{name}/{preset}/{key}", start[key]))
         help = "The same seed gives the same result."
         seed = rare.number_input("Seed", 0, LARGEST_SEED, help=help, **self._tie("seed", draft.seed))
-        return Recipe(name, start | settings, seed, *self._split())
+        return replace(recipe, settings=start | settings, seed=seed)
 
-    def _starting_values(self, name: str, preset: str) -> dict[str, Any]:
-        draft, project = self._draft, self._project
-        key = f"{self._prefix}/{name}/{preset}/start"
-        if key not in st.session_state:
-            given = draft.settings if (name, preset) == (draft.algorithm, "default") else {}
-            train = project.run.trial.train if project.run else project.trial_for(project.recipe).train
-            try:
-                st.session_state[key] = configure(name, train, preset, **given).settings
-            except TrainingError:  # training will say what is wrong
-                st.session_state[key] = ALGORITHMS[name]().settings
-        return st.session_state[key]
+    def _starting_values(self, recipe: Recipe, preset: str) -> dict[str, Any]:
+        """Some defaults follow the training rows, so a control that was left alone follows the split."""
+        name, state, prefix = recipe.algorithm, st.session_state, f"{self._prefix}/{recipe.algorithm}/{preset}"
+        plan, earlier = state.get(f"{prefix}/start", (None, {}))
+        if plan == recipe.plan:
+            return earlier
+        given = self._draft.settings if (name, preset) == (self._draft.algorithm, "default") else {}
+        try:
+            start = configure(name, self._project.trial_for(recipe).train, preset, **given).settings
+        except (DataError, TrainingError):  # training will say what is wrong
+            start = earlier or ALGORITHMS[name]().settings
+        for key, value in earlier.items():
+            if state.get(f"{prefix}/{key}") == value:
+                state[f"{prefix}/{key}"] = start[key]
+        state[f"{prefix}/start"] = recipe.plan, start
+        return start
 
     def _split(self) -> tuple[SplitPlan, float | None]:
         data, plan, liked = self._project.data, self._draft.plan, self._draft.liked

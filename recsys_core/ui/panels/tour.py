@@ -5,7 +5,7 @@ import streamlit as st
 from recsys_core.evaluation.run import Run
 from recsys_core.figures.quality import against_k
 from recsys_core.figures.taste_map import Spotlight, taste_map
-from recsys_core.insight.people import top_list, typical_users
+from recsys_core.insight.people import example_user, top_list
 from recsys_core.insight.reasons import person
 from recsys_core.ui.charts import chart
 from recsys_core.ui.navigation import link_to
@@ -21,7 +21,7 @@ from recsys_core.ui.visit import Visit
 def _person(visit: Visit, run: Run, user: int) -> None:
     lead(
         f"Meet {person(run.model, user, run.words)}. From this history and everybody else's, "
-        f"{run.algorithm.title} made them the list beside it, in {run.seconds:.1f} seconds of training."
+        f"{run.algorithm.title} has just learnt what to offer them."
     )
     left, right = st.columns(2, gap="medium")
     with left:
@@ -84,7 +84,7 @@ _STEPS = {
 def show_tour(visit: Visit, run: Run) -> None:
     labels = {name: f"{number} · {title}" for number, (name, (title, _)) in enumerate(_STEPS.items(), 1)}
     step = visit.view.choice("step", "Step", labels, st.pills, label_visibility="collapsed")
-    _STEPS[step][1](visit, run, int(typical_users(run.trial.split)[0]))
+    _STEPS[step][1](visit, run, example_user(run))
     for following in list(_STEPS)[list(_STEPS).index(step) + 1 :][:1]:
         st.button(
             f"Next: {_STEPS[following][0]}",

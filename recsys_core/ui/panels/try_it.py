@@ -14,7 +14,7 @@ from recsys_core.data.dataset import Dataset
 from recsys_core.evaluation.run import Run
 from recsys_core.figures.taste_map import Spotlight, taste_map
 from recsys_core.insight.people import top_list
-from recsys_core.insight.starters import starters
+from recsys_core.insight.variety import varied
 from recsys_core.ui.charts import chart
 from recsys_core.ui.panels.map import default_plane
 from recsys_core.ui.view import View
@@ -84,16 +84,19 @@ def show_try_it(
     listed = top_list(you, 0, _LISTED, allowed, repeats)
     _carry(visit.view, picks, train)
 
+    plane = default_plane(run)
     asking, answer = st.columns(2, gap="medium")
     with asking:
         st.markdown(f"**{'Rate' if you.predicts_ratings else 'Like'} a few {words.items}**")
-        if "starters" not in run.derived:
-            run.derived["starters"] = starters(run.model)
         wanted = visit.view.pick(
             "search", "Search", train.items, train.item_counts, placeholder=f"Search all {words.items}",
             label_visibility="collapsed", icon=":material/search:",
         )  # fmt: skip
-        offered = [item for item in dict.fromkeys([wanted, *run.derived["starters"]]) if item is not None]
+        offered = [
+            item
+            for item in dict.fromkeys([wanted, *varied(plane.items, train.item_counts).tolist()])
+            if item is not None
+        ]
         with st.container(gap="xxsmall"):
             for item in [item for item in offered if item not in picks.items][:_OFFERED]:
                 _row(picks, train, item, train.items.labels[item], "offer", you.predicts_ratings)
@@ -106,7 +109,6 @@ def show_try_it(
                 notes = [f"{row['predicted']:.1f}"] if you.predicts_ratings else []
                 notes += ["fallback"] if personal and row["fallback"] else []
                 _row(picks, train, item, " · ".join([f"{row['rank']}. {row['name']}", *notes]), "list", False)
-        plane = default_plane(run)
         spotlight = Spotlight(list(picks.values)[-12:], [], plane.place(you) if personal else None, "You")
         figure = taste_map(
             plane, train, words, spotlight, show_users=False, by_category=False, height=300, most_items=300

@@ -89,7 +89,7 @@ def show_outcome(project: Project, base: Algorithm) -> None:
         return
     lead(_finding(tuning))
     show_tuning(tuning)
-    for run in [run for run in project.runs.values() if run.algorithm == tuning.best.algorithm][-1:]:
+    if run := project.runs.get(project.name_of(tuning.recipe) or ""):
         st.markdown("**On the test rows**")
         show_verdict(run)
 

@@ -1,0 +1,78 @@
+import threading
+
+from recsys_core.algorithms.algorithm import Cost
+from recsys_core.compute.threads import checkpoint
+from recsys_core.hosting.jobs import Job, JobQueue, Stopped
+from recsys_core.limits import MEGABYTE, app_limits
+
+
+class Held:
+    """A job that runs until it is let go."""
+
+    def __init__(self, queue, seconds=1, size=0):
+        self.running, self.let_go, self.failures = threading.Event(), threading.Event(), []
+        self.job = Job("Held", Cost(seconds, size), self._work, self.failures.append)
+        queue.submit(self.job)
+
+    def _work(self, job):
+        self.running.set()
+        while not self.let_go.wait(0.005):
+            checkpoint()
+
+    def finish(self):
+        self.let_go.set()
+        assert self.job.done.wait(10)
+
+
+def test_jobs_wait_their_turn_and_know_their_place():
+    queue = JobQueue()
+    first, second = Held(queue), Held(queue)
+    assert first.running.wait(10) and second.running.wait(10)
+    third, fourth = Held(queue), Held(queue)
+    assert [queue.position(one.job) for one in (first, third, fourth)] == [0, 1, 2]
+    first.finish()
+    assert third.running.wait(10)
+    assert queue.position(fourth.job) == 1
+    for one in (second, third, fourth):
+        one.finish()
+
+
+def test_long_jobs_leave_a_worker_for_quick_ones():
+    queue = JobQueue()
+    long, also_long, quick = Held(queue, 60), Held(queue, 60), Held(queue)
+    assert long.running.wait(10) and quick.running.wait(10)
+    assert not also_long.running.is_set()
+    for one in (quick, long, also_long):
+        one.finish()
+
+
+def test_jobs_that_do_not_fit_in_memory_together_run_apart():
+    queue, size = JobQueue(), 0.7 * app_limits().job_mb * MEGABYTE
+    first, second = Held(queue, size=size), Held(queue, size=size)
+    assert first.running.wait(10)
+    assert not second.running.wait(0.1)
+    first.finish()
+    second.finish()
+
+
+def test_a_failed_or_stopped_job_harms_no_other():
+    queue, failures = JobQueue(), []
+    for _ in range(3):
+        queue.submit(Job("Broken", Cost(1, 0), lambda job: 1 / 0, failures.append))
+    stopped, bystander = Held(queue), Held(queue)
+    assert stopped.running.wait(10) and bystander.running.wait(10)
+    waiting = Held(queue)
+    for one in (waiting, stopped):
+        queue.stop(one.job)
+        assert one.job.done.wait(10)
+        assert isinstance(one.failures[0], Stopped)
+    bystander.finish()
+    assert not waiting.running.is_set()
+    assert (len(failures), bystander.failures) == (3, [])
+
+
+def test_a_job_ends_at_its_deadline(monkeypatch):
+    monkeypatch.setenv("TASTEMAP_JOB_SECONDS", "1")
+    endless = Held(JobQueue())
+    assert endless.job.done.wait(20)
+    assert "limit of 1 second" in str(endless.failures[0])

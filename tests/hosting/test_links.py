@@ -1,0 +1,62 @@
+from urllib.parse import parse_qsl
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import recsys_core as rc
+from recsys_core.algorithms import configure
+from recsys_core.data.split import SplitPlan
+from recsys_core.evaluation.recipe import Recipe
+from recsys_core.hosting.links import from_parameters, to_parameters
+
+VERSION_1 = (
+    "v=1&data=films&algorithm=bpr&factors=32&epochs=100&learning_rate=0.025&regularization=0.02&liked=4&item_bias=off"
+    "&initial_spread=0.03&batch=32&seed=7&split=date&test=0.25&validation=0.1&split_seed=2&hit_from=3.5&user=142"
+)
+
+
+def test_a_link_of_format_1_opens_whole():
+    link = from_parameters(dict(parse_qsl(VERSION_1)))
+    bpr = {"factors": 32, "epochs": 100, "learning_rate": 0.025, "regularization": 0.02, "liked": 4}
+    bpr |= {"item_bias": False, "initial_spread": 0.03, "batch": 32}
+    assert link.recipe == Recipe("bpr", bpr, 7, SplitPlan("date", 0.25, 0.1, 2), 3.5)
+    assert (link.sample, link.view) == ("films", {"user": "142"})
+
+
+@pytest.mark.parametrize("preset", [None, "textbook"])
+@pytest.mark.parametrize("name", rc.ALGORITHMS)
+def test_every_algorithm_comes_back_from_its_link(name, preset):
+    data = rc.load_sample("tutorial")
+    algorithm = configure(name, data, preset)
+    link = from_parameters(to_parameters("tutorial", Recipe(name, algorithm.settings, 2**32 - 1)))
+    assert configure(name, data, **link.recipe.settings) == algorithm
+    assert (link.recipe.seed, link.view) == (2**32 - 1, {})
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        *[("factors", bad) for bad in ("999999999", "-1", "2.5", "nan", "inf", "many", "")],
+        ("seed", "1e99"),
+        ("seed", "0.5"),
+        ("item_bias", "maybe"),
+        ("algorithm", "magic"),
+        ("data", "../secrets"),
+        ("split", "sideways"),
+        ("test", "0.99"),
+    ],
+)
+def test_a_bad_value_is_refused_by_name(name, value):
+    with pytest.raises((rc.DataError, rc.TrainingError), match=name):
+        from_parameters(dict(parse_qsl(VERSION_1)) | {name: value})
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.dictionaries(st.sampled_from(list(dict(parse_qsl(VERSION_1)))), st.text() | st.floats().map(str)))
+def test_any_link_opens_or_is_refused(changes):
+    try:
+        link = from_parameters(dict(parse_qsl(VERSION_1)) | changes)
+    except (rc.DataError, rc.TrainingError):
+        return
+    assert link.recipe.algorithm in rc.ALGORITHMS

@@ -1,0 +1,145 @@
+import gc
+import time
+import weakref
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import recsys_core as rc
+from recsys_core.evaluation.recipe import Recipe
+from recsys_core.hosting import tasks
+from recsys_core.hosting.footprint import footprint
+from recsys_core.hosting.jobs import QUEUE
+from recsys_core.hosting.store import Store
+from recsys_core.hosting.workspace import Workspace
+from tests.evaluation.worlds import world
+
+
+@pytest.fixture
+def store(monkeypatch):
+    monkeypatch.setattr(tasks, "STORE", Store())
+    return tasks.STORE
+
+
+def finish(workspace):
+    if job := workspace.job:
+        assert job.done.wait(120)
+    return workspace.project.run
+
+
+def visitor(store, data, *recipes):
+    workspace = Workspace()
+    store.add(workspace)
+    workspace.add_upload("mine.csv", data)
+    for recipe in recipes:
+        tasks.train(workspace, recipe)
+        finish(workspace)
+    return workspace
+
+
+def test_two_visitors_whose_uploads_differ_in_one_row_each_get_their_own(store):
+    data = world()
+    changed = data.value.copy()
+    row = int(
+        np.flatnonzero(np.isin(data.user * 1000 + data.item, (train := rc.split(data).train).user * 1000 + train.item))[
+            500
+        ]
+    )
+    changed[row] = 6 - changed[row] or 1 if changed[row] != 3 else 1
+    visitors = [visitor(store, one, Recipe("biased_mf")) for one in (data, replace(data, value=changed))]
+    for workspace in visitors:
+        alone = rc.fit("biased_mf", rc.split(workspace.project.data).train)
+        np.testing.assert_array_equal(workspace.project.run.model.h, alone.h)
+        assert len([key for key in workspace.titles if key not in ("films", "shop", "tutorial", "albums")]) == 1
+    assert not np.array_equal(*(workspace.project.run.model.h for workspace in visitors))
+
+
+def test_runs_on_a_sample_are_shared_and_runs_on_an_upload_never(store):
+    data = world()
+    one, other = (visitor(store, data, Recipe("ials")) for _ in range(2))
+    assert one.project.run is not other.project.run
+    for workspace in (one, other):
+        workspace.switch_to("shop")
+        tasks.train(workspace, Recipe("ials"))
+        finish(workspace)
+    assert one.project.run is other.project.run
+
+
+def test_repeated_clicks_start_one_job_and_stop_keeps_the_epochs_so_far(store):
+    workspace = visitor(store, rc.load_sample("shop").subset(np.ones(len(rc.load_sample("shop")), bool)))
+    tasks.train(workspace, Recipe("bpr", {"epochs": 5000, "factors": 256}))
+    job = workspace.job
+    tasks.train(workspace, Recipe("bpr", {"epochs": 5000, "factors": 256}))
+    assert workspace.job is job
+    while not job.stops_itself:
+        time.sleep(0.001)
+    QUEUE.stop(job)
+    assert finish(workspace).algorithm.epochs < 5000
+    assert len(workspace.project.runs) == 1
+
+
+def test_a_failed_training_leaves_earlier_runs_alone(store):
+    workspace = visitor(store, world(), Recipe("mf"), Recipe("mf", {"learning_rate": 10}))
+    assert workspace.project.failure[1].title == "Diverged"
+    assert workspace.project.selected == "Matrix factorisation"
+
+
+def test_runs_get_distinct_names_and_a_repeat_is_not_kept_twice(store):
+    workspace = visitor(store, world(), Recipe("bpr"), Recipe("bpr", seed=1), Recipe("bpr"))
+    assert (list(workspace.project.runs), workspace.project.selected) == (["BPR", "BPR 2"], "BPR")
+
+
+def test_a_job_past_the_budget_is_refused_before_it_starts(store, monkeypatch):
+    monkeypatch.setenv("TASTEMAP_JOB_SECONDS", "1")
+    workspace = visitor(store, world())
+    tasks.train(workspace, Recipe("bpr", {"factors": 512, "epochs": 5000}))
+    assert workspace.job is None
+    assert workspace.project.failure[1].remedy
+
+
+def test_an_idle_visitor_is_freed_told_and_can_redo_their_run(store):
+    workspace, busy = (visitor(store, world(seed), Recipe("bpr", {"factors": 5}, seed=3)) for seed in (0, 1))
+    figures, upload = workspace.project.run.result.summary, weakref.ref(workspace.project.data)
+    workspace.last_seen -= 10_000
+    store.evict_idle(time.monotonic())
+    gc.collect()
+    assert upload() is None
+    assert workspace.notices[0].title == "Your work was freed"
+    assert busy.project.run and not busy.notices
+    project = workspace.add_upload("again.csv", world(0))
+    tasks.train(workspace, workspace.released[project.key]["BPR"])
+    assert finish(workspace).result.summary == figures
+
+
+def test_a_closed_tab_is_freed_long_before_an_idle_one(store):
+    closed, idle = (visitor(store, world()) for _ in range(2))
+    closed.is_connected = lambda: False
+    store.evict_idle(time.monotonic() + 200)
+    assert not closed.projects and idle.projects
+
+
+def test_past_their_budget_a_visitor_loses_their_earliest_runs_first(store, monkeypatch):
+    monkeypatch.setenv("TASTEMAP_VISITOR_MB", "3")
+    workspace = visitor(store, world(), *(Recipe("ials", {"factors": 256, "epochs": 1}, seed) for seed in range(6)))
+    seeds = [run.seed for run in workspace.project.runs.values()]
+    assert 1 <= len(seeds) < 6 and seeds == list(range(6))[-len(seeds) :]
+    assert footprint(workspace.project) <= 3e6
+    assert sorted(recipe.seed for recipe in workspace.released[workspace.current].values()) == list(
+        range(6 - len(seeds))
+    )
+    assert workspace.notices
+
+
+def test_past_the_total_budget_the_longest_absent_visitor_goes_first(store, monkeypatch):
+    monkeypatch.setenv("TASTEMAP_TOTAL_MB", "3")
+    visitors = [visitor(store, world(seed), Recipe("ials", {"factors": 256, "epochs": 1})) for seed in range(4)]
+    assert not visitors[0].projects and visitors[0].notices
+    assert visitors[-1].project.run
+
+
+def test_tuning_makes_a_normal_run_of_the_best(store):
+    workspace = visitor(store, world())
+    tasks.tune(workspace, Recipe("biased_mf", {"epochs": 2}), {"epochs": [5, 50]}, 0)
+    assert finish(workspace).algorithm.epochs == 50
+    assert workspace.project.selected == "Biased matrix factorisation, tuned"
