@@ -46,8 +46,8 @@ def make_products(rng: np.random.Generator) -> pd.DataFrame:
     count = len(products)
     return products.assign(
         product_id=[f"P{number:03}" for number in range(1, count + 1)],
-        appeal=rng.lognormal(0, 0.9, count),
-        launch=np.where(rng.random(count) < 0.4, rng.integers(20, DAYS - 15, count), -DAYS),
+        appeal=rng.lognormal(0, 1.0, count),
+        launch=np.where(rng.random(count) < 0.55, rng.integers(20, DAYS - 10, count), -DAYS),
     )
 
 
@@ -55,7 +55,7 @@ def daily_demand(products: pd.DataFrame) -> np.ndarray:
     """Days × products: a season for each category, and a rush on a new product that then fades."""
     days = np.arange(DAYS)[:, None]
     age = days - products["launch"].to_numpy()
-    novelty = np.where(age < 0, 0, 1 + 5 * np.exp(-np.abs(age) / 35))
+    novelty = np.where(age < 0, 0, 1 + 12 * np.exp(-np.abs(age) / 30))
     season = np.exp(0.6 * np.cos(2 * np.pi * (days - products["peak"].to_numpy()) / DAYS))
     return products["appeal"].to_numpy() * novelty * season
 
@@ -75,8 +75,8 @@ def write_shop() -> None:
     demand, events = daily_demand(products), []
     for customer in range(1, CUSTOMERS + 1):
         taste = make_taste(products, rng)
-        visits = 2 + int(rng.lognormal(1.15, 0.65))
-        for day in rng.integers(rng.integers(DAYS * 2 // 3), DAYS, visits):
+        visits = 2 + int(rng.lognormal(1.35, 0.65))
+        for day in rng.integers(rng.integers(DAYS // 3), DAYS, visits):
             weights, second = taste * demand[day], day * 86_400 + rng.integers(7 * 3600, 22 * 3600)
             for product in rng.choice(products["product_id"], rng.integers(1, 5), False, weights / weights.sum()):
                 for event in ("view", "cart", "purchase")[: rng.choice([1, 2, 3], p=[0.76, 0.1, 0.14])]:
