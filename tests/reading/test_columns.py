@@ -87,11 +87,20 @@ def test_column_order_does_not_matter():
         (lines("", "B00005N7P{r},A3JPFWKS83R{n},{r}"), {"item": "column 1"}),
         (lines("", "{r}0,90{n},{r}"), {"item": "column 1"}),
         (lines("", "{r},{u}00,{i}"), {"item": "column 3", "value": "column 1"}),
+        (lines("0,1,2", "{u},{i},{r}"), {"header": True}),
         (lines("user,artist,album", "{u},a{r},b{i}"), {"item": "artist"}),
         (lines("user,item,oomph", "{u},{i},{r}"), {"value": "oomph"}),
         (lines("user,item", "{u},{i}") + lines("", "{n},1") + "NA,5\n", {"blank_ids": ["NA"]}),
     ],
-    ids=["product codes first", "few ids first", "rating first", "two items", "unknown numbers", "NA among numbers"],
+    ids=[
+        "product codes first",
+        "few ids first",
+        "rating first",
+        "numbered columns",
+        "two items",
+        "unknown numbers",
+        "NA among numbers",
+    ],
 )
 def test_a_real_doubt_is_raised_and_its_keyword_settles_it(text, expected):
     assert doubts(text) == expected

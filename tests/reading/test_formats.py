@@ -24,6 +24,8 @@ SAME = {
     "padded title": "Ratings,,\nExported by:,Dee,\n,,\n" + CLEAN,
     "title and no header": "Ratings\n\n" + BODY,
     "comments": "# made by a script, in 2025, by Dee\n" + CLEAN,
+    "graph comments": "% bip weighted\n% 4 3 2\n" + BODY.replace(",", " "),
+    "long cell": CLEAN.replace("rating", "rating,review").replace("4.5", "4.5," + "x" * 200_000),
     "sep line": "sep=;\n" + CLEAN.replace(",", ";"),
     "group names": "Who,What,\n" + CLEAN,
     "units": f"{HEADER}\n,,stars\n{BODY}",

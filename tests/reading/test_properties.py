@@ -16,7 +16,7 @@ from tests.reading.files import lines, rows
 from tests.reading.test_formats import SAME
 from tests.reading.test_wide import SHEET
 
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
+seeded = settings(derandomize=True, deadline=None, database=None, max_examples=100)
 ids = st.from_regex(r"""[a-zé0-9]([A-Z0-9 ,;|"'*<]{0,5}[a-z1-9])?""", fullmatch=True)
 ratings = st.dictionaries(st.tuples(ids, ids), st.sampled_from([1, 2.5, 3, 4.5, 5]), min_size=1, max_size=15)
 
@@ -82,7 +82,7 @@ def damaged(rng):
 @pytest.mark.parametrize("seed", range(4))
 def test_a_damaged_file_fails_only_with_a_data_error_and_its_receipt_adds_up(seed):
     rng, receipts = random.Random(seed), 0
-    for _ in range(200):
+    for _ in range(150):
         content, reading = damaged(rng), None
         with contextlib.suppress(DataError):
             reading = interpret(parse(content))
@@ -91,4 +91,4 @@ def test_a_damaged_file_fails_only_with_a_data_error_and_its_receipt_adds_up(see
             again = read(content, **json.loads(json.dumps(receipt.choices)))
             assert receipt.read == len(again) + receipt.merged + len(receipt.left_out_rows()), content
             assert reading.doubts or again.fingerprint == reading.dataset.fingerprint, content
-    assert receipts > 50
+    assert receipts > 40

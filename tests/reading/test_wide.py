@@ -97,3 +97,11 @@ def test_a_phrase_for_not_seen_may_fill_most_of_a_survey():
     body = "".join(f"p{n},{n % 5 + 1},Not seen,Not seen\nq{n},Not seen,Not seen,{n % 5 + 1}\n" for n in range(9))
     data = load("Name,Alien,Big,Heat\n" + body + "r,Not seen,3,Not seen\n")
     assert (data.shape, len(data), data.receipt.left_out_count) == ((19, 3), 19, 38)
+
+
+def test_anonymous_respondents_are_not_one_user():
+    assert list(load("ID,Email,Alien,Big\n1,anonymous,1,2\n2,anonymous,4,\n").users.ids) == ["1", "2"]
+
+
+def test_a_narrow_sheet_with_no_labels_is_not_taken_for_a_long_table():
+    assert doubts("Alien,Big,Heat\n1,2,3\n4,,3\n2,2,\n1,5,5\n") == {"layout": "users_in_rows"}

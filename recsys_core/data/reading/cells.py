@@ -28,26 +28,18 @@ def encode(column: Column) -> tuple[np.ndarray, pa.Array]:
 
 
 def compact(column: Column) -> Column:
-    """The same text in a form that is smaller and quicker to interpret: as whole numbers, encoded, or both."""
+    """The same text in a form that is smaller and quicker to interpret: encoded, or as whole numbers."""
     if len(column) < 1000:
         return column
     head = column[:20_000]
-    if _is_plain_digits(head) and _is_plain_digits(column):
-        column = column.cast(pa.int64())
-    if len(pc.unique(head)) > 0.9 * len(head):
-        return column
-    codes, distinct = encode(column)
-    narrow = codes.astype(np.min_scalar_type(-len(distinct)), copy=False)
-    return pa.DictionaryArray.from_arrays(narrow, distinct.cast(pa.string()), safe=False)
-
-
-def _is_plain_digits(text: Column) -> bool:
-    """Whether a number could give back each cell exactly."""
-    if not pc.all(pc.ascii_is_decimal(text)).as_py():
-        return False
-    lengths = pc.binary_length(text)
-    padded = pc.and_(pc.starts_with(text, "0"), pc.greater(lengths, 1))
-    return pc.max(lengths).as_py() < 19 and not pc.any(padded).as_py()
+    if len(pc.unique(head)) < 0.9 * len(head):
+        codes, distinct = encode(column)
+        narrow = codes.astype(np.min_scalar_type(-len(distinct)), copy=False)
+        return pa.DictionaryArray.from_arrays(narrow, distinct, safe=False)
+    # A sign, a space or a leading zero sorts before "1". Without them a number gives back its cell exactly.
+    if pc.min(column).as_py() >= "1" and (numbers := cast_or_none(column, pa.int64())) is not None:
+        return pa.array(numbers)
+    return column
 
 
 def as_text(column: Column) -> pa.Array:

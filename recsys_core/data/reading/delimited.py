@@ -3,6 +3,7 @@
 import re
 from array import array
 from collections import Counter, defaultdict
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pyarrow as pa
@@ -44,14 +45,11 @@ def from_text(text: bytes, dialect: Dialect, decisions: Decisions, limits: Limit
     cells, overlong = _read_rows(data, dialect, usual, width, limits)
     lines = np.arange(skipped + 1, skipped + 1 + len(cells), dtype=np.int32)
     if dialect.quotes and skipped + len(cells) < line_count:
-        lines = _lines_past_breaks(cells, lines, dialect)
+        lines = _lines_past_breaks(cells, lines, dialect, trusted="quotes" in decisions.given)
     cells, filled = _without_empty_rows(cells)
     check_shape(len(cells), width, limits)
-    columns = cells.columns
-    del cells  # so that each column's memory is freed as it is replaced
-    for position in range(width):
-        columns[position] = compact(columns[position])
-    table = pa.table(columns, column_names(headings))
+    with ThreadPoolExecutor(min(2, pa.cpu_count())) as pool:  # Arrow releases the GIL
+        table = pa.table(list(pool.map(compact, cells.columns)), column_names(headings))
     return Table(table, tuple(headings), lines[filled], limits, decisions, np.flatnonzero(overlong[filled]))
 
 
@@ -143,7 +141,7 @@ def _resized(cells: pa.Table, width: int) -> tuple[pa.Table, np.ndarray]:
     return pa.table(columns[:width], list(map(str, range(width)))), overlong
 
 
-def _lines_past_breaks(cells: pa.Table, lines: np.ndarray, dialect: Dialect) -> np.ndarray:
+def _lines_past_breaks(cells: pa.Table, lines: np.ndarray, dialect: Dialect, trusted: bool) -> np.ndarray:
     """A quoted cell may hold line breaks. If it holds whole rows, its opening quote was a stray one."""
     breaks = np.zeros(len(cells), np.int32)
     swallowed = np.zeros(len(cells), bool)
@@ -155,10 +153,11 @@ def _lines_past_breaks(cells: pa.Table, lines: np.ndarray, dialect: Dialect) -> 
             breaks += inside
             swallowed |= pc.count_substring_regex(column, row).to_numpy() > 0.7 * np.maximum(inside - 1, 0)
     lines = lines + np.cumsum(breaks, dtype=np.int32) - breaks
-    if swallowed.any():
+    if swallowed.any() and not trusted:
         raise DataError(
-            f"A quotation mark on line {lines[swallowed.argmax()]:,} is not closed, so it takes in the rows "
-            "below. Remove it, or use quotes=False if quotation marks are ordinary characters in this file."
+            f"A quotation mark on line {lines[swallowed.argmax()]:,} seems not to be closed: it takes in the "
+            "rows below. Remove it, or use quotes=False if quotation marks are ordinary characters in this file, "
+            "or quotes=True if that cell really has several lines."
         )
     return lines
 

@@ -13,6 +13,7 @@ from recsys_core.errors import DataError
 ENCODINGS = {
     "utf_8": "UTF-8",
     "utf_16": "UTF-16",
+    "utf_16_le": "UTF-16 with no byte-order mark",
     "cp1252": "Western (Windows, Latin-1)",
     "mac_roman": "Western (old Mac)",
     "cp1250": "Central European",
@@ -30,6 +31,7 @@ ENCODINGS = {
 # A tie goes to the earlier one, since commas and spaces also occur inside cells.
 SEPARATORS = {"::": "Two colons", "\t": "Tab", ";": "Semicolon", "|": "Pipe", ",": "Comma", " ": "Space"}
 HEAD_LINES, _HEAD_BYTES = 200, 1_000_000
+csv.field_size_limit(max(csv.field_size_limit(), 4 * _HEAD_BYTES))  # a long review is still a cell
 _STAND_IN = "\x1f"  # CSV parsers take a separator of one byte only
 
 

@@ -58,7 +58,7 @@ def _first_row(table: list[Row]) -> int:
             return position
     for position in top:
         row, below = table[position], table[position + 1 :]
-        if _count(row) >= full and _is_header(row, below):
+        if _count(row) >= full and not row[0].startswith("%") and _is_header(row, below):
             # Group names or export details may lie just above the real header.
             if below and _count(below[0]) > _count(row) and _names_figures(below[0], below[1:]):
                 continue
@@ -70,7 +70,7 @@ def _first_row(table: list[Row]) -> int:
 
 
 def _is_remark(row: Row) -> bool:
-    return row[0].startswith(("# ", "% ", "%%")) or row[0].endswith(":")
+    return row[0].startswith(("# ", "%")) or row[0].endswith(":")
 
 
 def _columns(row: Row, body: list[Row]) -> list[tuple[str, Row]]:
@@ -120,6 +120,8 @@ def _has_digit(cell: str) -> bool:
 def _stands_apart(row: Row, body: list[Row]) -> bool:
     """In a table of words alone, cells that never come again while nearly all the others do."""
     columns = [(cell, below) for cell, below in _columns(row, body) if below]
+    if len(row) > 2 and row == [str(at) for at in range(len(row))]:  # pandas' names for unnamed columns
+        return all(other[0] != "0" for other in body)
     if len(body) < 10 or any(map(_has_digit, row)):
         return False
     return all(cell not in below and len(set(below)) < len(below) / 2 for cell, below in columns)

@@ -110,7 +110,7 @@ def _add_times(entries: Entries, decisions: Decisions) -> None:
     undated = np.isnat(times) & entries.kept
     if undated.any():
         decisions.notes.append(
-            f"{undated.sum():,} kept rows have no readable date in “{name}”, "
+            f"“{name}” has no readable date for {undated.sum():,} of the rows kept, "
             f"such as line {entries.lines(undated)[0]:,}."
         )
     if entries.table.verbatim or undated.sum() < entries.kept.sum():

@@ -42,6 +42,9 @@ def _is_wide(columns: list[Profile]) -> bool:
         and not column.is_epoch
     ]
     labels = [column for column in columns if not column.is_empty and column not in cells]
+    # With no labels at all, only the gaps tell a narrow sheet from a long table of small ids.
+    if all(column.heading and not column.roles and column.is_small_scale for column in columns):
+        return len(columns) > 4 or any(len(column.filled) < len(column.sample) for column in columns[:2])
     rated = [column for column in values if column.roles.get("rating") == 0]
     if len(rated) == 1 and (users or items) and len(cells) < 0.7 * len(columns):
         return False

@@ -141,7 +141,7 @@ class _Roles:
         scales = [column for column in numeric if column.is_small_scale]
         if positional:
             # Where ids are small numbers too, the usual order decides: user, item, value.
-            third = [column for column in numeric if self.columns.index(column) >= 2]
+            third = [column for column in numeric if self.columns.index(column) >= 2 and column.numbers.min() < 1000]
             early = [column for column in scales if len(column.filled) > 5 * column.distinct]
             likely = [column for column in scales if column in third] or early or third or scales
             self.give("value", drop(likely[:1]))

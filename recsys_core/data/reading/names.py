@@ -33,10 +33,12 @@ def name_items(
     if names is not None:
         columns = profile(names)[:_MOST_COLUMNS]
         owner = _match_ids(ids, columns, decisions, required=names is not entries.table.names)
-    elif entries.row is None or decisions.guesses["layout"].value == "items_in_rows":
+    elif decisions.guesses["layout"].value != "users_in_rows" and _may_name_items(columns, decisions):
         owner = np.full(len(entries.table), -1, np.int32)
         owner[slice(None) if entries.row is None else entries.row] = _owners(ids, *entries.item)
     else:
+        for keyword in ("name", "category") if entries.row is None else ():
+            decisions.pick(keyword, None, entries.table.columns, none="None")
         return IdMap(ids.to_numpy(zero_copy_only=False))
     roles = ("names_id",) if names is not None else ("user", "item", "value", "time", "event")
     taken = [decisions.guesses[role].value for role in roles if role in decisions.guesses]
@@ -59,6 +61,11 @@ def name_items(
     if labels is not None and (unnamed := int((labels == "").sum())):
         decisions.notes.append(f"{unnamed:,} of the {len(ids):,} items have no name and are shown by their id.")
     return IdMap(ids.to_numpy(zero_copy_only=False), labels, categories)
+
+
+def _may_name_items(columns: list[Profile], decisions: Decisions) -> bool:
+    given = any(decisions.given.get(keyword) is not None for keyword in ("name", "category"))
+    return given or any(column.roles.keys() & {"name", "category"} for column in columns[:_MOST_COLUMNS])
 
 
 def _owners(ids: pa.Array, codes: np.ndarray, texts: pa.Array) -> np.ndarray:

@@ -83,6 +83,8 @@ def _from_bytes(data: bytes, decisions: Decisions, limits: Limits, in_zip: bool 
                 data, names = unzip(archive, decisions, limits)
                 table = _from_bytes(data, decisions, limits, in_zip=True)
                 return replace(table, names=_names_table(names, decisions, limits))
+    if data.startswith((b"ustar\0", b"ustar  \0"), 257):
+        raise DataError("This is a .tar archive. Unpack it and use the table inside.")
     for what, starts in _OTHER_FORMATS.items():
         if data.startswith(starts):
             raise DataError(f"This is {what}, which Tastemap does not read. Save the table as CSV or .xlsx.")

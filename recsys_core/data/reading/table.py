@@ -16,7 +16,7 @@ from recsys_core.limits import Limits
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Table:
-    cells: pa.Table  # text, except for the numbers and times of a DataFrame or a Parquet file
+    cells: pa.Table  # text (perhaps encoded), numbers or times; `as_text` gives any column as text
     headings: tuple[str, ...]  # as the file has them; "" where a column has none
     lines: np.ndarray  # the line of the file on which each row starts
     limits: Limits

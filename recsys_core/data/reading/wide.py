@@ -67,8 +67,12 @@ def _is_far(column: Profile, top: float) -> bool:
 def _label(columns: list[Profile], role: str, top: float) -> str | None:
     filled = [column for column in columns if not column.is_empty and not column.is_date]
     named = [c for c in filled if role in c.roles and (c is filled[0] or not c.is_small_scale or c.is_unique)]
-    if sure := [column for column in named if column.roles[role] < WEAK_USER and not column.is_sparse]:
+    if sure := [
+        column for column in named if column.roles[role] < WEAK_USER and column.distinct > len(column.sample) / 2
+    ]:
         return best_named(sure, role)[0].name
+    if ids := [column for column in named if column.roles[role] == 0 and not column.is_sparse]:
+        return ids[0].name
     # Two respondents may share a first name, and are still two people.
     unique = [c for c in filled if c.is_unique and (len(c.filled) == len(c.sample) or c is filled[0])]
     words = [column for column in unique if not column.is_numeric and "aside" not in column.roles]
