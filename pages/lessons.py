@@ -1,3 +1,14 @@
+import streamlit as st
+
+from recsys_core.ui.lessons.screen import LESSONS, reset, show_lesson, view_of
 from recsys_core.ui.visit import enter
 
-enter("Lessons")
+visit = enter("Lessons", selectors=False, first_run=False)
+
+with st.container(horizontal=True, horizontal_alignment="distribute"):
+    titles = {name: lesson.title for name, lesson in LESSONS.items()}
+    name = visit.view.choice("lesson", "Lesson", titles, label_visibility="collapsed")
+    lesson, view = LESSONS[name], view_of(visit.view, name)
+    st.button("Reset", icon=":material/restart_alt:", on_click=reset, args=(lesson, view))
+
+show_lesson(lesson, view)

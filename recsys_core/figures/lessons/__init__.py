@@ -1,0 +1,1 @@
+"""The pictures of the lessons: few marks and large type, for a projector."""
