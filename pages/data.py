@@ -8,6 +8,7 @@ from recsys_core.ui.data.questions import show_obstacle
 from recsys_core.ui.data.receipt import show_receipt
 from recsys_core.ui.data.source import read_arrivals, show_chooser, show_uploader
 from recsys_core.ui.data.summary import show_charts, show_filters, show_headline, show_health
+from recsys_core.ui.downloads.restore import continue_restoring
 from recsys_core.ui.visit import enter
 
 visit = enter("Data", selectors=False, first_run=False)
@@ -22,6 +23,7 @@ with samples:
 project, outcome = visit.project, intake.shown
 visit.view.carry("data", project.sample or "")
 with st.container():
+    continue_restoring(intake)
     if intake.unsettled:
         show_obstacle(intake, intake.unsettled)
     else:
@@ -39,9 +41,9 @@ if outcome and (outcome.reading.guesses or outcome.head is not None):
         show_preview(outcome)
 
 if not intake.unsettled:
-    if outcome and project.data.receipt:
+    if outcome:
         st.subheader("Receipt", anchor=False)
-        show_receipt(project.data.receipt)
+        show_receipt(visit.workspace, project)
     show_charts(project)
     if not outcome:
         st.subheader("Some of its rows", anchor=False)

@@ -1,3 +1,28 @@
+import streamlit as st
+
+from recsys_core.ui.data.intake import current_intake
+from recsys_core.ui.downloads.offers import show_lists, show_numbers, show_recipe, show_report
+from recsys_core.ui.downloads.restore import continue_restoring, show_settings_uploader
+from recsys_core.ui.navigation import link_to
 from recsys_core.ui.visit import enter
 
-enter("Downloads")
+# A first run would only hold up the one that a settings file asks for.
+visit = enter("Downloads", first_run="restoring" not in st.session_state)
+intake, run = current_intake(visit.workspace), visit.run
+with st.container():
+    continue_restoring(intake, link_to_data=True)
+
+if run:
+    show_report(visit, run)
+    show_lists(visit, run)
+    show_numbers(visit, run)
+elif not visit.job:
+    link_to("train", "Train a model on this data, to have something to download")
+
+st.subheader("Do it again", anchor=False)
+grid = st.grid(2, min_column_width=280)
+if run:
+    with grid.card("Keep this run"):
+        show_recipe(visit, run)
+with grid.card("Restore a run from its settings file"):
+    show_settings_uploader(intake)

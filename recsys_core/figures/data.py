@@ -14,11 +14,12 @@ _HEIGHT = 220
 _MOST_BARS = 21
 _TAIL_POINTS = 200
 _HEAD_SHARE = 0.1
+_BINS: dict[str, Any] = {"type": "category", "tickangle": 0, "nticks": 4}
 
 
 def value_histogram(data: Dataset) -> go.Figure:
     if data.kind == "clicks":
-        return _bars(*_doubling_bins(data.value), "Count", "Pairs", style.TRAINING, type="category")
+        return _bars(*_doubling_bins(data.value), "Count", "Pairs", style.TRAINING, **_BINS)
     values, counts = np.unique(data.value, return_counts=True)
     if len(values) > _MOST_BARS:
         counts, edges = np.histogram(values, _MOST_BARS - 1, weights=counts)
@@ -29,7 +30,7 @@ def value_histogram(data: Dataset) -> go.Figure:
 
 def activity_histogram(data: Dataset, words: Words) -> go.Figure:
     bins = _doubling_bins(data.user_counts)
-    return _bars(*bins, words.items.title(), words.users.title(), style.PERSON, type="category")
+    return _bars(*bins, words.items.title(), words.users.title(), style.PERSON, **_BINS)
 
 
 def long_tail(data: Dataset, words: Words) -> go.Figure:

@@ -13,8 +13,9 @@ from recsys_core.ui.data.request import FILTERS, File
 from recsys_core.ui.data.uploader import take_upload
 from recsys_core.ui.text import aside
 
-_COMMON = ("member", "sheet", "user", "item", "value", "kind", "time", "name", "category", "events")
+_COMMON = ("member", "sheet", "user", "item", "value", "time", "name", "category", "kind", "events")
 _SEVERAL = ("events", "ignore")
+_WIDE_CONTROLS = (*_SEVERAL, "member", "layout", "kind", "missing", "scale", "blank_ids")
 _LEAST = {"skip_lines": 0, "seed": 0}
 _MOST_OPTIONS = 500  # a wide sheet may have 50,000 columns
 
@@ -55,7 +56,7 @@ def _show_names_file(intake: Intake, outcome: Outcome) -> None:
 def show_controls(intake: Intake, guesses: list[Guess], columns: int = 2) -> None:
     grid = None
     for guess in guesses:
-        if guess.keyword in (*_SEVERAL, "layout", "scale"):
+        if guess.keyword in _WIDE_CONTROLS:
             grid, place = None, st.container()
         else:
             grid = grid or st.grid(columns, min_column_width=150, vertical_alignment="bottom")

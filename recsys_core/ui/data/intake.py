@@ -33,7 +33,7 @@ class Intake:
         self.workspace = workspace
         self._remembered: dict[tuple[str, str | None], dict[str, Any]] = {}  # by the digests of file and names
         # A click starts a second run of the page while the first still waits for its reading.
-        self._turn = threading.Lock()
+        self._turn = threading.RLock()
 
     @property
     def unsettled(self) -> Outcome | None:
@@ -85,15 +85,24 @@ class Intake:
         with self._turn:
             if (request := self.workspace.held.get("wanted")) is None:
                 return
-            try:
-                self.accept(read_in_turn(self.workspace, request))
-            except Exception as error:  # whatever a file sets off must not take the page with it
-                self.workspace.report(error)
+            self.read(request)
             if self.workspace.held.get("wanted") is request:
                 del self.workspace.held["wanted"]
+
+    def read(self, request: Request, only_as: str | None = None) -> None:
+        """With `only_as`, nothing changes unless the data comes out with that fingerprint."""
+        with self._turn:
+            try:
+                outcome = read_in_turn(self.workspace, request)
+            except Exception as error:  # whatever a file sets off must not take the page with it
+                self.workspace.report(error)
+                return
+            data = outcome.reading.dataset
+            if only_as is None or (data is not None and data.fingerprint == only_as):
+                self._accept(outcome)
         STORE.enforce_budgets(self.workspace)
 
-    def accept(self, outcome: Outcome) -> None:
+    def _accept(self, outcome: Outcome) -> None:
         request, reading, before = outcome.request, outcome.reading, self.shown
         if not reading.problem:
             self._remember(request)
@@ -135,8 +144,9 @@ class Intake:
 
 
 def _own_runs(project: Project) -> dict[str, Recipe]:
-    """All the runs, unless the only one is that which any page trains unasked."""
-    recipes, first = {name: Recipe.of(run) for name, run in project.runs.items()}, shared.first_recipe(project.data)
+    """All the runs, the selected one first, unless the only one is that which any page trains unasked."""
+    runs = sorted(project.runs.items(), key=lambda named: named[0] != project.selected)
+    recipes, first = {name: Recipe.of(run) for name, run in runs}, shared.first_recipe(project.data)
     if len(recipes) == 1 and (run := project.run):
         defaults = configure(first.algorithm, run.trial.train)
         if recipes == {defaults.title: replace(first, settings=defaults.settings)}:

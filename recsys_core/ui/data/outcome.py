@@ -28,8 +28,12 @@ class Outcome:
 
 def read_in_turn(workspace: Workspace, request: Request) -> Outcome:
     packed = sum(len(file.packed) for file in (request.file, request.names) if file)
-    cost = Cost(1, min(packed * _PEAK_PER_PACKED_BYTE, app_limits().job_mb * MEGABYTE))
-    return tasks.wait_for(lambda: _read(workspace, request), cost)
+    return tasks.wait_for(lambda: _read(workspace, request), reading_cost(packed))
+
+
+def reading_cost(packed_bytes: int) -> Cost:
+    """Generous, so that a large file has the server's memory for jobs to itself."""
+    return Cost(1, min(packed_bytes * _PEAK_PER_PACKED_BYTE, app_limits().job_mb * MEGABYTE))
 
 
 def _read(workspace: Workspace, request: Request) -> Outcome:

@@ -24,8 +24,8 @@ def show_obstacle(intake: Intake, outcome: Outcome) -> None:
             _explain(intake, outcome)
         with st.container(horizontal=True, vertical_alignment="center"):
             aside(
-                f"{outcome.request.file.name} is not in use this way. Your earlier work is safe, and the other "
-                f"pages still show {intake.workspace.project.title}."
+                f"This is about {outcome.request.file.name}. Your earlier work is safe, and until this is settled "
+                f"the other pages keep showing {intake.workspace.project.title}."
             )
             st.button("Cancel", size="small", on_click=intake.put_aside)
 

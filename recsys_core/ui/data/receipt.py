@@ -2,14 +2,31 @@
 
 import streamlit as st
 
-from recsys_core.data.receipt import Receipt
+from recsys_core.exports.spreadsheets import csv_bytes
+from recsys_core.exports.tables import receipt_sentence, receipt_table
+from recsys_core.hosting.project import Project
+from recsys_core.hosting.workspace import Workspace
+from recsys_core.ui.data.outcome import reading_cost
+from recsys_core.ui.downloads.button import download_button
 from recsys_core.ui.text import aside, lead
 
 
-def show_receipt(receipt: Receipt) -> None:
-    total, *_ = str(receipt).splitlines()
-    lead(total)
-    for group in receipt.left_out:
-        st.text(f"{group.count:,} {group.reason} (such as line {', '.join(map(str, group.lines))})")
-    for note in receipt.notes:
-        aside(note)
+def show_receipt(workspace: Workspace, project: Project) -> None:
+    if (receipt := project.data.receipt) is None:
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        lead(receipt_sentence(receipt))
+        if receipt.left_out:
+            label, cost = f"The {receipt.unit} left out", reading_cost(len(receipt.packed_rows))
+            download_button(workspace, project, label, "left_out.csv", _left_out, cost)
+    if receipt.kept < receipt.read:
+        count = {receipt.unit.title(): st.column_config.TextColumn(alignment="right", width="small")}
+        st.dataframe(receipt_table(receipt), hide_index=True, column_config=count)
+    with st.container(gap="xxsmall"):
+        for note in receipt.notes:
+            aside(note)
+
+
+def _left_out(project: Project) -> bytes:
+    assert project.data.receipt is not None
+    return csv_bytes(project.data.receipt.left_out_rows())

@@ -10,7 +10,7 @@ from recsys_core.ui.data.uploader import take_upload
 
 _WHAT_FITS = (
     "A table that says who rated, bought or clicked what: one row for each rating or click, or a sheet of users by "
-    "items. CSV and other delimited text, Excel (.xlsx), Parquet, .gz and .zip all work as they come."
+    "items. Exports work as they come. While a large file arrives, Streamlit buffers it in a temporary file."
 )
 
 
@@ -41,7 +41,7 @@ def _whereabouts(idle_seconds: int) -> str:
     if is_local():
         return "Your file stays on the computer that runs Tastemap, and is not saved."
     return (
-        "Your file goes to this server's memory (on Streamlit Community Cloud, in the US). Tastemap never saves it "
+        "Your file goes to this server's memory (on Streamlit Community Cloud, in the US). Tastemap never writes it "
         f"to disk, and frees it when you leave or after {max(1, round(idle_seconds / 60)):,} idle minutes."
     )
 

@@ -1,0 +1,50 @@
+"""A run as a Python script on the public interface. Every value enters it through `repr`, and so stays a value."""
+
+from dataclasses import asdict
+from typing import Any
+
+from recsys_core.exports.settings_file import Origin, SavedRun
+
+
+def script_text(saved: SavedRun) -> str:
+    recipe, origin = saved.recipe, saved.origin
+    liked = "" if recipe.liked is None else f", liked={recipe.liked!r}"
+    needs = "" if origin.sample else ", and the data in the folder that it is run from"
+    return f'''"""Repeats a Tastemap run. It needs the tastemap package{needs}."""
+
+import recsys_core as rc
+
+data = {_loading(origin)}
+if data.fingerprint != {origin.fingerprint!r}:
+    print("This is not the data that the run was made on, so the figures will differ.")
+
+algorithm = {recipe.algorithm!r}
+settings = {_call("dict", [], {"seed": recipe.seed} | recipe.settings)}
+
+split = {_call("rc.split", ["data"], asdict(recipe.plan))}
+model = rc.fit(algorithm, split.train, **settings)
+
+print(rc.verdict(model, split{liked}))
+# Data too small to split is measured on the rows that it was trained on.
+figures = rc.evaluate(model, split.train if split.too_small else split.test{liked})
+for name, value in figures.items():
+    print(f"{{name}}: {{value:g}}")
+
+# Lists meant for use come from all the rows, so that nobody is offered what they already have.
+lists = rc.fit(algorithm, data, **settings).recommend(n=10)
+print(lists.head(10))
+'''
+
+
+def _loading(origin: Origin) -> str:
+    if origin.sample:
+        return f"rc.load_sample({origin.sample!r})"
+    names = {"names": origin.names_file} if origin.names_file else {}
+    return _call("rc.read", [repr(origin.file)], names | origin.reading)
+
+
+def _call(function: str, arguments: list[str], keywords: dict[str, Any]) -> str:
+    parts = [*arguments, *(f"{name}={value!r}" for name, value in keywords.items())]
+    if len(line := f"{function}({', '.join(parts)})") < 80:
+        return line
+    return "\n".join([f"{function}(", *(f"    {part}," for part in parts), ")"])

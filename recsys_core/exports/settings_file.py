@@ -1,0 +1,109 @@
+"""The settings file: all that it takes to make a run again, apart from the data itself."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from recsys_core.algorithms import ALGORITHMS, checked_seed
+from recsys_core.data.reading.keywords import checked
+from recsys_core.data.samples import SAMPLES
+from recsys_core.data.split import SplitPlan
+from recsys_core.errors import DataError, TrainingError
+from recsys_core.evaluation.recipe import Recipe
+
+FORMAT, VERSION = "tastemap-settings", 1
+LARGEST_BYTES = 200_000
+_LONGEST_TEXT = 300
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where the data came from: a sample, or else a file and how it was read."""
+
+    fingerprint: str
+    sample: str | None = None
+    file: str | None = None
+    names_file: str | None = None
+    reading: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def title(self) -> str:
+        return SAMPLES[self.sample].title if self.sample else self.file or "your file"
+
+
+@dataclass(frozen=True)
+class SavedRun:
+    name: str
+    origin: Origin
+    recipe: Recipe
+
+
+def settings_bytes(saved: SavedRun) -> bytes:
+    recipe = saved.recipe
+    content = {
+        "format": FORMAT,
+        "version": VERSION,
+        "name": saved.name,
+        "data": asdict(saved.origin),
+        "split": asdict(recipe.plan),
+        "liked": recipe.liked,
+        "algorithm": recipe.algorithm,
+        "settings": recipe.settings,
+        "seed": recipe.seed,
+    }
+    return (json.dumps(content, indent=2, ensure_ascii=False) + "\n").encode()
+
+
+def read_settings(file: bytes) -> SavedRun:
+    """Raises DataError, naming what is wrong."""
+    if len(file) > LARGEST_BYTES:
+        raise DataError(f"A settings file is under {LARGEST_BYTES // 1000} kB. Ratings and clicks go on the Data page.")
+    try:
+        content = json.loads(file)
+        json.dumps(content, ensure_ascii=False).encode()  # JSON can spell characters that no page can show
+    except (ValueError, RecursionError):
+        raise DataError("It is not valid JSON. Use the file as it was downloaded from this page.") from None
+    if not isinstance(content, dict) or content.get("format") != FORMAT:
+        raise DataError("It is not a Tastemap settings file.")
+    if (version := _entry(content, "version", int)) != VERSION:
+        raise DataError(f"It is in format version {version}, and this Tastemap reads version {VERSION}.")
+    try:
+        return SavedRun(_entry(content, "name", str), _origin(_entry(content, "data", dict)), _recipe(content))
+    except (DataError, TrainingError, OverflowError) as error:
+        raise DataError(str(error)[: 2 * _LONGEST_TEXT]) from None
+
+
+def _origin(data: dict[str, Any]) -> Origin:
+    sample, file, names_file = (_entry(data, name, str, type(None)) for name in ("sample", "file", "names_file"))
+    if sample is not None and sample not in SAMPLES:
+        raise DataError(f"sample must be one of {', '.join(SAMPLES)}.")
+    return Origin(_entry(data, "fingerprint", str), sample, file, names_file, checked(_entry(data, "reading", dict)))
+
+
+def _recipe(content: dict[str, Any]) -> Recipe:
+    if (algorithm := _entry(content, "algorithm", str)) not in ALGORITHMS:
+        raise DataError(f"algorithm must be one of {', '.join(ALGORITHMS)}.")
+    declared, given = ALGORITHMS[algorithm].declared(), _entry(content, "settings", dict)
+    if unknown := sorted(given.keys() - declared.keys()):
+        raise DataError(f"{algorithm} has no setting {unknown[0]}.")
+    settings = {name: declared[name].checked(name, value) for name, value in given.items()}
+    split = _entry(content, "split", dict)
+    plan = SplitPlan(
+        _entry(split, "method", str),
+        _entry(split, "test", float),
+        _entry(split, "validation", float),
+        _entry(split, "seed", int),
+    )
+    liked = _entry(content, "liked", int, float, type(None))
+    if liked is not None and not abs(liked) < 1e15:
+        raise DataError("liked is out of range.")
+    return Recipe(algorithm, settings, checked_seed(content.get("seed")), plan, None if liked is None else float(liked))
+
+
+def _entry(content: dict[str, Any], name: str, *kinds: type) -> Any:
+    value = content.get(name)
+    if type(value) not in kinds or (not isinstance(value, dict) and len(str(value)) > _LONGEST_TEXT):
+        raise DataError(f"Its entry “{name}” is missing or is not what it should be.")
+    return value
