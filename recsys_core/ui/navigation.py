@@ -37,14 +37,10 @@ def link_to(stem: str, label: str | None = None) -> None:
     st.page_link(page(stem), label=label)
 
 
-def _navigation() -> st.Page:
-    st.set_page_config(page_icon=":material/scatter_plot:", layout="wide", initial_sidebar_state=210)
-    return st.navigation({name: [page(stem) for stem in stems] for name, stems in _SECTIONS.items()}, expanded=True)
-
-
 def serve() -> None:
     st.session_state.served = True
-    current = _navigation()
+    st.set_page_config(page_icon=":material/scatter_plot:", layout="wide", initial_sidebar_state=210)
+    current = st.navigation({name: [page(stem) for stem in stems] for name, stems in _SECTIONS.items()}, expanded=True)
     st.set_page_config(f"{current.title} · Tastemap")
     st.session_state.address = None
     current.run()
@@ -54,7 +50,7 @@ def serve() -> None:
 
 
 def require_app() -> None:
-    """A deep link to a fresh server runs the page's file without app.py. Declaring the navigation ends that."""
+    """A deep link to a fresh server runs the page's file without app.py. Then the page starts the app."""
     if not st.session_state.pop("served", False):
-        _navigation()
-        st.rerun()
+        serve()
+        st.stop()

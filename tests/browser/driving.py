@@ -15,7 +15,7 @@ from recsys_core.paths import APP_ROOT
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
 CHROMIUM = os.environ.get("TASTEMAP_CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
 _QUIET = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update --disable-sync"
-_IDLE = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
+IDLE = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
     && document.querySelector('h1')
     && !document.querySelector('[data-testid=stSkeleton], [data-testid=stProgress], [data-stale=true]')"""
 
@@ -53,7 +53,7 @@ def settle(page):
     """Wait until the page has been idle on two looks running, and check that it raised nothing."""
     for _ in range(2):
         page.wait_for_timeout(150)
-        page.wait_for_function(_IDLE, timeout=90_000)
+        page.wait_for_function(IDLE, timeout=90_000)
     assert not page.get_by_test_id("stException").all_inner_texts()
 
 
