@@ -39,7 +39,8 @@ def link_to(stem: str, label: str | None = None) -> None:
 
 def serve() -> None:
     st.session_state.served = True
-    st.set_page_config(page_icon=":material/scatter_plot:", layout="wide", initial_sidebar_state=210)
+    # An emoji, because a Material page icon is fetched from Google.
+    st.set_page_config(page_icon="🧭", layout="wide", initial_sidebar_state=210)
     current = st.navigation({name: [page(stem) for stem in stems] for name, stems in _SECTIONS.items()}, expanded=True)
     st.set_page_config(f"{current.title} · Tastemap")
     st.session_state.address = None
