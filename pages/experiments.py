@@ -3,9 +3,11 @@ import streamlit as st
 from recsys_core.data.samples import SAMPLES
 from recsys_core.lessons.experiments import EXPERIMENTS, SEEDS
 from recsys_core.ui.lessons import experiments
+from recsys_core.ui.lessons.projector import fit_projector
 from recsys_core.ui.visit import enter
 
 visit = enter("Experiments", selectors=False, first_run=False)
+fit_projector()
 workspace, view = visit.workspace, visit.view
 
 titles = {name: one.title for name, one in EXPERIMENTS.items()}
@@ -16,7 +18,7 @@ st.markdown(f"**Look for this.** {experiment.look_for}")
 with st.container(horizontal=True, vertical_alignment="center"):
     action = st.container(width="content")
     seeds = {seed: f"Seed {seed}" for seed in SEEDS}
-    seed = view.choice("draw", "Seed", seeds, st.selectbox, label_visibility="collapsed", width=120)
+    seed = view.choice("seed", "Seed", seeds, st.selectbox, label_visibility="collapsed", width=120)
     st.caption(
         f"On the sample “{SAMPLES[experiment.sample].title}”. Another seed hides other rows and starts elsewhere."
     )

@@ -1,9 +1,11 @@
 import streamlit as st
 
+from recsys_core.ui.lessons.projector import fit_projector
 from recsys_core.ui.lessons.screen import LESSONS, reset, show_lesson, view_of
 from recsys_core.ui.visit import enter
 
 visit = enter("Lessons", selectors=False, first_run=False)
+fit_projector()
 
 with st.container(horizontal=True, horizontal_alignment="distribute"):
     titles = {name: lesson.title for name, lesson in LESSONS.items()}

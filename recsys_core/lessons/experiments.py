@@ -4,8 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from recsys_core.algorithms import configure
+from recsys_core.algorithms import ALGORITHMS, configure
 from recsys_core.data.split import SplitPlan
+from recsys_core.evaluation.bootstrap import rmse_interval
 from recsys_core.evaluation.recipe import Recipe
 from recsys_core.evaluation.run import Run
 
@@ -17,7 +18,7 @@ class Experiment:
     title: str
     question: str
     sample: str
-    prepared: Mapping[str, Recipe]  # by the name that the run gets
+    prepared: Mapping[str, Recipe]  # by name
     look_for: str
     measures: tuple[str, ...]
     answer: Callable[..., str]  # takes the runs, in order
@@ -26,6 +27,13 @@ class Experiment:
 
     def recipes(self, seed: int) -> dict[str, Recipe]:
         return {name: seeded(recipe, seed) for name, recipe in self.prepared.items()}
+
+    def to_train(self, seed: int) -> dict[str, Recipe]:
+        """A run with nothing changed belongs to several experiments, so it keeps its algorithm's name."""
+        return {
+            ALGORITHMS[recipe.algorithm].title if recipe == Recipe(recipe.algorithm) else name: seeded(recipe, seed)
+            for name, recipe in self.prepared.items()
+        }
 
     def found_among(self, runs: Mapping[str, Run], seed: int) -> dict[str, Run] | None:
         """Its runs, whatever they are called by now, or None while one is missing."""
@@ -74,10 +82,12 @@ def _rates(slow: Run, right: Run, fast: Run) -> str:
 
 
 def _biases(both: Run, factors: Run, biases: Run) -> str:
-    count = factors.algorithm.settings["factors"]
+    assert factors.result.errors
+    count, gap = factors.algorithm.settings["factors"], rmse_interval(factors.result.errors, biases.result.errors)
     return (
         f"With factors and biases the error is {_rmse(both)}. The {count} factors alone give {_rmse(factors)}. "
-        f"The biases alone, one number for each viewer and each film, give {_rmse(biases)}."
+        f"The biases alone, one number for each viewer and each film, give {_rmse(biases)}. Compared viewer by "
+        f"viewer, which is far surer than the bars suggest, those two differ by {gap.low:.3f} to {gap.high:.3f} (95%)."
     )
 
 
@@ -125,7 +135,7 @@ EXPERIMENTS = {
         {
             "Tiny rate": _recipe("biased_mf", learning_rate=0.0002),
             "Default rate": _recipe("biased_mf"),
-            "Large rate": _recipe("biased_mf", learning_rate=0.2),
+            "Large rate": _recipe("biased_mf", learning_rate=0.15, slowdown=0),
         },
         "The error is lowest for a rate in the middle. Past some point every correction overshoots more than the "
         "last, and no model comes out at all.",

@@ -12,7 +12,7 @@ from recsys_core.data.dataset import Dataset
 from recsys_core.evaluation.metrics import RatingErrors
 from recsys_core.lessons.tables import FILMS, PEOPLE, as_matrix
 
-SEED = 3
+SEED = 17  # on the tutorial's table, it leaves both tastes pointing the positive way
 _PRINTED_W = [[1.1995242, 1.1637173], [1.8714619, -0.02266505], [2.3267753, 0.27602595], [2.033842, 0.539499]]
 _PRINTED_H_TRANSPOSED = [
     [1.6261001, 1.1259034, 2.131041, 2.2285593, 1.6074764],

@@ -25,16 +25,16 @@ QUERY = "large language models"
 _FACTORS = 3
 _DOCUMENTS = [
     "Large language models are trained on text",
-    "A chatbot is one of the language models that answers questions",
+    "A chatbot answers questions with language models",
     "ChatGPT is a chatbot, and it is trained on text",
     "ChatGPT answers questions",
     "Bake the bread in a hot oven",
-    "Flour is in the dough of bread and of pizza",
+    "Dough for bread or pizza is flour and water",
     "Bake pizza dough in the oven",
-    "The telescope is on a large planet and its moon",
+    "The telescope shows a large planet and its moon",
     "A moon orbits a planet, and the planet orbits a star",
 ]
-_COMMON_WORDS = "a an and are as at be by for from in is it its of on one or that the this to was with"
+_COMMON_WORDS = "a an and are as at be by for from in is it its of on or that the this to was with"
 _SKIPPED = frozenset(_COMMON_WORDS.split())
 
 

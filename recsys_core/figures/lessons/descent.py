@@ -1,6 +1,7 @@
 """Paths over a loss surface, and the loss along them."""
 
 from collections.abc import Callable, Mapping
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -31,8 +32,13 @@ def loss_surface(
     }
     traces = [surface]
     for (name, points), colour, size in reversed(list(zip(paths.items(), _COLOURS, (8, 4), strict=True))):
-        drawn = {"mode": "lines+markers", "marker": {"size": size}, "line_width": size / 3, "hoverinfo": "skip"}
-        traces.append(style.line(*points.T, name, colour, **drawn))
+        drawn: dict[str, Any] = {
+            "mode": "lines+markers",
+            "marker": {"size": size},
+            "line_width": size / 3,
+            "hoverinfo": "skip",
+        }
+        traces.append(style.line(points[:, 0], points[:, 1], name, colour, **drawn))
     traces += [
         dots([start[0]], [start[1]], style.PERSON, 14, name="Start"),
         dots([best[0]], [best[1]], style.MODEL, 14, "x", name="Lowest point"),

@@ -42,7 +42,7 @@ def _frames(cells: Iterable[Cell], colour: str, dash: str = "solid") -> list[dic
 
 
 def _wrapped(label: str, width: int) -> str:
-    lines = textwrap.wrap(label, width, max_lines=3, placeholder="…")
+    lines = textwrap.wrap(label, width, max_lines=3, placeholder="…", break_long_words=False)
     return "<br>".join(style.literals(lines))
 
 
@@ -55,7 +55,7 @@ def _grid(
         places = [n - before - _GAP * (n < before) for n in range(len(labels))]
         return style.named_axis(labels, most, tickvals=places, range=[places[0] - 0.55, places[-1] + 0.55], ticks="")
 
-    width = 9 if len(columns) <= 7 else 6
+    width = 20 if len(columns) <= 2 else 8 if len(columns) <= 7 else 6
     x_axis = axis(columns, 20) | {"side": "top", "tickangle": 0, "ticktext": [_wrapped(one, width) for one in columns]}
     y_axis = axis(rows, 24)
     y_axis["range"].reverse()
@@ -94,7 +94,7 @@ def product_grid(
     ]
     key = {"x": start + 0.5, "y": start + 0.5, "text": "<b>Hᵀ</b> →<br><b>W</b> ↓", "showarrow": False}
     more = {"shapes": _frames(chosen, style.PERSON), "annotations": [key]}
-    return _grid(traces, [*tastes, *users], [*tastes, *items], 110 + 28 * len(users), before=2, **more)
+    return _grid(traces, [*tastes, *users], [*tastes, *items], 120 + 31 * len(users), before=2, **more)
 
 
 def verdict_grid(

@@ -51,9 +51,9 @@ def _labelled(groups: Sequence[Points], low: np.ndarray, high: np.ndarray, size:
     ties = np.stack([at, ends, at * np.nan], 1).reshape(-1, 2)
     texts = {"text": style.literals(names), "textposition": np.where(sides > 0, "middle right", "middle left")}
     return [
-        style.line(*ties.T, "", style.translucent(style.YARDSTICK, 0.45), line_width=1, hoverinfo="skip"),
-        *(dots(*group.at.T, group.colour, 18 if group.symbol == "star" else 11, group.symbol) for group in groups),
-        dots(*ends.T, style.YARDSTICK, 1, mode="text", textfont={"size": TYPE_SIZE}, **texts),
+        style.line(ties[:, 0], ties[:, 1], "", style.translucent(style.YARDSTICK, 0.8), line_width=1, hoverinfo="skip"),
+        *(dots(at[:, 0], at[:, 1], colour, 18 if symbol == "star" else 11, symbol) for _, at, colour, symbol in groups),
+        dots(ends[:, 0], ends[:, 1], style.YARDSTICK, 1, mode="text", textfont={"size": TYPE_SIZE}) | texts,
     ]
 
 
@@ -61,17 +61,18 @@ def taste_plane(groups: Sequence[Points], moves: Sequence[Move], height: int) ->
     """Both axes have one scale, as angles carry the meaning. A moved vector is drawn, with an arrow for its move."""
     every = np.concatenate([*(group.at for group in groups), *([move.before] for move in moves)])
     # Rounded outwards, so that the frame holds still from one step to the next.
-    low, high = np.floor(2 * np.minimum(every.min(0), 0) - 0.3) / 2, np.ceil(2 * np.maximum(every.max(0), 0) + 0.3) / 2
-    size = np.array([_WIDTH, height - 60])
+    low, high = np.floor(4 * np.minimum(every.min(0), 0) - 0.3) / 4, np.ceil(4 * np.maximum(every.max(0), 0) + 0.3) / 4
+    size = np.array([_WIDTH, height - 64])
     half = size * ((high - low) / size).max() / 2
     low, high = (low + high) / 2 - half, (low + high) / 2 + half
     traces = []
     for before, after, colour in moves:
-        arrow = {"symbol": "arrow", "angleref": "previous", "size": [0, 15], "standoff": 4}
+        arrow = {"symbol": "arrow", "angleref": "previous", "size": [0, 12], "standoff": 4}
+        x, y = np.column_stack([before, after])
         traces += [
-            style.line([0, after[0]], [0, after[1]], "", colour, "dot", hoverinfo="skip"),
-            dots([before[0]], [before[1]], colour, 11, "circle-open"),
-            style.line(*np.array([before, after]).T, "", colour, mode="lines+markers", marker=arrow, hoverinfo="skip"),
+            style.line([0, x[1]], [0, y[1]], "", colour, "dot", hoverinfo="skip"),
+            dots(x[:1], y[:1], colour, 11, "circle-open"),
+            style.line(x, y, "", colour, mode="lines+markers", marker=arrow, hoverinfo="skip"),
         ]
     axis = {"showgrid": False, "zeroline": True, "zerolinecolor": style.translucent(style.YARDSTICK, 0.5)}
     x_axis, y_axis = (axis | {"range": [low[n], high[n]]} for n in (0, 1))

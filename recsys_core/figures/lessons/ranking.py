@@ -55,7 +55,7 @@ def auc_climb(auc: Mapping[int, float], height: int) -> go.Figure:
 
 def prior_bell(regularization: float, learnt: np.ndarray, height: int) -> go.Figure:
     """A Gaussian of variance 1/λ, scaled to a height of one, over the numbers that were learnt under it."""
-    x = np.linspace(-1, 1, 81) * max(5, float(np.abs(learnt).max()))
+    x = np.linspace(-1, 1, 81) * max(8, float(np.abs(learnt).max()))
     area = {"fill": "tozeroy", "fillcolor": style.translucent(style.YARDSTICK, 0.2), "hoverinfo": "skip"}
     traces = [
         line(x, np.exp(-regularization * x**2 / 2), "Prior", style.YARDSTICK, **area),

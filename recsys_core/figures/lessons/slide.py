@@ -12,8 +12,9 @@ TYPE_SIZE = 14
 
 def slide(traces: Sequence[Any], x: str, y: str, height: int, **layout: Any) -> go.Figure:
     """Large type, and axes that a stray drag or a scrolling thumb cannot move."""
-    for axis in ("xaxis", "yaxis"):
-        layout[axis] = {"tickfont": {"size": TYPE_SIZE - 1}, "fixedrange": True, **layout.get(axis, {})}
+    for axis, text in (("xaxis", x), ("yaxis", y)):
+        title = {"text": text, "standoff": 6 if text else 0, "font": {"size": TYPE_SIZE if text else 1}}
+        layout[axis] = {"title": title, "tickfont": {"size": TYPE_SIZE - 1}, "fixedrange": True, **layout.get(axis, {})}
     defaults = {"font": {"size": TYPE_SIZE}, "dragmode": False, "legend_font_size": TYPE_SIZE - 1}
     return style.figure(traces, x, y, height, **defaults | layout)
 

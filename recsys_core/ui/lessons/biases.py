@@ -23,7 +23,7 @@ def _show(view: View) -> None:
     with left:
         data = RATINGS.edit(view, read_ratings)
         with st.container(horizontal=True, wrap=False):
-            user, item = pick_cell(view, data, 3, 1)
+            user, item = pick_cell(view, data, 2, 4)
     with right:
         count = view.choice("terms", "Build up to", _STAGES, default=4, label_visibility="collapsed")
         picture, sentence = st.container(), st.container()
@@ -31,10 +31,10 @@ def _show(view: View) -> None:
     values, filled = parts(models[-1], user, item)[:count], [filling(model) for model in models[:count]]
     users, items, predictions = data.users.labels, data.items.labels, filled[-1].predictions
     with picture:
-        grid = rating_grid(predictions, as_matrix(data), users, items, [(user, item)], 270)
+        grid = rating_grid(predictions, as_matrix(data), users, items, [(user, item)], 330)
         chart(grid, "Every prediction, from the terms so far", "grid")
     errors = " → ".join(f"{stage.known_error:.2f}" for stage in filled)
-    sentence.text(f"Error on the known ratings (dots), term by term: {errors}")
+    sentence.text(f"Error on the known ratings (dots): {errors}")
     with left.container(gap=None):
         labels = (
             "Average rating",
@@ -43,7 +43,8 @@ def _show(view: View) -> None:
             "How their tastes match",
         )
         figure = waterfall(list(zip(labels, values, strict=False)), "Prediction")
-        chart(figure.update_layout(font_size=14, yaxis_tickfont_size=14), "The terms of one prediction", "terms")
+        figure.update_traces(textposition="outside", constraintext="none", textfont_size=14)
+        chart(figure.update_yaxes(tickfont_size=14), "The terms of one prediction", "terms")
         terms = "+".join(rf"\underset{{{symbol}}}{{{factor(v)}}}" for symbol, v in zip(_SYMBOLS, values, strict=False))
         show_formula(rf"\hat r_{{ui}}={terms}=\mathbf{{{number(predictions[user, item])}}}")
 

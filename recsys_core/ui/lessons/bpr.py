@@ -51,14 +51,17 @@ def _show(view: View) -> None:
 
 
 def _show_draw(clicks: Dataset, draw: Draw | None, penalty: float) -> None:
+    x = z = ""
     if draw is None:
-        st.text("The vectors are still random. Draw a triple: a listener, an album they clicked and one they did not.")
-        return
-    user, clicked, other = clicks.users.labels[draw.user], *clicks.items.labels[[draw.clicked, draw.other]]
-    st.text(f"{user} clicked {clicked}, not {other}. Its lead is now {draw.margin_after:z.2f}.")
+        st.text("The vectors are still random. A triple is a listener, a clicked album (i) and an unclicked one (j).")
+    else:
+        user, clicked, other = clicks.users.labels[draw.user], *clicks.items.labels[[draw.clicked, draw.other]]
+        st.text(f"{user} clicked “{clicked}” (i), not “{other}” (j). The lead is now {draw.margin_after:z.2f}.")
+        x, z = f"={number(draw.margin_before)}", f"={number(draw.push)}"
     show_formula(
-        rf"x&=w\cdot(h_i-h_j)={number(draw.margin_before)},\quad z=\sigma(-x)={number(draw.push)}",
-        rf"w&\mathrel{{+}}={LEARNING_RATE:g}\,\big({number(draw.push)}\,(h_i-h_j)-{penalty:g}\,w\big)",
+        rf"x&=w\cdot(h_i-h_j){x},\quad z=\sigma(-x){z}",
+        rf"w&\mathrel{{+}}={LEARNING_RATE:g}\,\big(z\,(h_i-h_j)-{penalty:g}\,w\big)",
+        rf"h_{{i,j}}&\mathrel{{+}}={LEARNING_RATE:g}\,(\pm z\,w-{penalty:g}\,h_{{i,j}})",
     )
 
 
@@ -69,8 +72,7 @@ LESSON = Lesson(
     CLICKS,
     _show,
     "Press Play: does Alex end up near Illmatic, which Alex never played? Then raise λ. It is a prior belief that "
-    "the numbers are small, a bell of variance 1/λ; when it is too narrow, every vector shrinks to nothing. "
-    r"The albums move by $h_i \mathrel{+}= \alpha(z\,w-\lambda h_i)$ and $h_j \mathrel{+}= \alpha(-z\,w-\lambda h_j)$.",
+    "the numbers are small, a bell of variance 1/λ; when it is too narrow, every vector shrinks to nothing.",
     f"{LECTURE}, which follows Rendle and others (UAI 2009)",
     "The lecture's figure adds λΘ in the update, which would push the vectors outwards. It has to be subtracted.",
 )

@@ -38,7 +38,8 @@ def stepper(view: View, label: str, strides: Mapping[str, int], most: int, defau
             state[steps] = 0
 
     state[playing] = state.get(playing, False) and state.get(steps, default) < most
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+    with row:
         for title, stride in strides.items():
             st.button(title, on_click=advance, args=(stride,), disabled=state.get(steps, default) == most)
         title, icon = ("Pause", "pause") if state[playing] else ("Play", "play_arrow")
@@ -56,7 +57,8 @@ def stepper(view: View, label: str, strides: Mapping[str, int], most: int, defau
             st.rerun()
 
     if state[playing]:
-        with st.sidebar:  # where its empty box moves nothing
+        del view.parameters["steps"]  # or every frame would enter the browser's history
+        with row.container(width=1):
             tick()
         drawn = True
     return count

@@ -19,6 +19,7 @@ _SHORT = {
     "The Mummy": "Mummy",
     "Exile on Main St.": "Exile",
     "Run the Jewels": "Jewels",
+    "Pet Sounds": "Pet",
     "The Blueprint": "Blueprint",
 }
 
@@ -72,12 +73,16 @@ class Table:
         return result
 
     def _column(self, table: pd.DataFrame, name: str) -> Any:
-        look: dict[str, Any] = {"label": _SHORT.get(name, name), "help": name if name in _SHORT else None}
+        label = _SHORT.get(name, name)
+        width = 38 + 7 * len(label)  # just the heading; the table shares out what is left
+        look: dict[str, Any] = {"label": label, "help": name if name in _SHORT else None, "width": width}
         if table[name].dtype == bool:
-            return st.column_config.CheckboxColumn(**look, width=60, default=False)
+            return st.column_config.CheckboxColumn(**look, default=False)
         if name == table.columns[0]:
-            return st.column_config.TextColumn(**look, width=60 if name == "Name" else 130, max_chars=self.longest_text)
-        return st.column_config.TextColumn(**look, width=60, max_chars=self.longest_text, alignment="center")
+            look["width"] = width if len(table.columns) > 4 else 130
+        else:
+            look["alignment"] = "center"
+        return st.column_config.TextColumn(**look, max_chars=self.longest_text)
 
     def _within_limits(self, table: pd.DataFrame, types: pd.Series) -> pd.DataFrame:
         texts = table.head(self.most_rows).map(tables.cell_text, most=self.longest_text)

@@ -10,14 +10,18 @@ from recsys_core.evaluation.measures import MEASURES
 from recsys_core.evaluation.recipe import Recipe
 from recsys_core.evaluation.run import Run
 from recsys_core.evaluation.tables import declared_text, with_interval
-from recsys_core.figures.curves import learning_curve
+from recsys_core.figures.curves import learning_curve, overlaid_curves
 from recsys_core.figures.quality import interval_bars
+from recsys_core.figures.style import DISTINCT
 from recsys_core.hosting import shared, tasks
 from recsys_core.hosting.workspace import Workspace
 from recsys_core.lessons.experiments import Experiment, seeded
 from recsys_core.ui.charts import chart
 from recsys_core.ui.navigation import page
 from recsys_core.ui.text import lead
+
+_CURVE_HEIGHT = 310
+_RUN_COLOURS = DISTINCT[4], DISTINCT[6], DISTINCT[7]  # unlike those of the training and held-out curves beside them
 
 
 def finished_runs(workspace: Workspace, experiment: Experiment, seed: int) -> dict[str, Run] | None:
@@ -38,7 +42,7 @@ def start(workspace: Workspace, experiment: Experiment, seed: int) -> None:
         tasks.ensure_first_run(workspace)
         if experiment.doomed:
             project.notes[_failure_key(experiment, seed)] = _attempt(experiment.sample, seeded(experiment.doomed, seed))
-        tasks.train_several(workspace, experiment.recipes(seed), experiment.title)
+        tasks.train_several(workspace, experiment.to_train(seed), experiment.title)
     finally:
         workspace.current = selected
 
@@ -94,17 +98,21 @@ def show_results(workspace: Workspace, experiment: Experiment, seed: int, runs: 
                 height=230, yaxis_tickfont_size=14, xaxis_tickformat=".0%" * MEASURES[measure].is_share
             )
             chart(figure, f"{MEASURES[measure].label} of each run, with its 95% interval")
+    st.caption("On the test rows. The bars are 95% intervals from resampling people.")
 
 
 def _show_curves(runs: dict[str, Run]) -> None:
-    """On one scale, so that they can be compared by eye."""
-    errors = [side.rmse for run in runs.values() for point in run.curve for side in (point.training, point.validation)]
-    panels = st.grid(len(runs), min_column_width=280)
-    for name, run in runs.items():
-        figure = learning_curve(run.curve, "rmse", run.trial.watched_yardsticks, run.algorithm.epoch_count, 250)
-        with panels.container(gap=None):
-            st.markdown(f"**{name}**")
-            chart(figure.update_yaxes(range=[min(errors) - 0.05, max(errors) + 0.05]), f"{name}: RMSE by epoch")
+    name, last = list(runs.items())[-1]
+    yardsticks, panels = last.trial.watched_yardsticks, st.grid(2, min_column_width=340)
+    with panels.container(gap="xsmall"):
+        st.markdown("**Error on held-out ratings**")
+        colours = dict(zip(runs, _RUN_COLOURS, strict=False))
+        figure = overlaid_curves({name: run.curve for name, run in runs.items()}, "rmse", yardsticks, colours)
+        chart(figure.update_layout(height=_CURVE_HEIGHT), "Held-out RMSE of each run, by epoch")
+    with panels.container(gap="xsmall"):
+        st.markdown(f"**{name}: training against held out**")
+        figure = learning_curve(last.curve, "rmse", yardsticks, last.algorithm.epoch_count, _CURVE_HEIGHT)
+        chart(figure, f"{name}: RMSE by epoch")
 
 
 def explore(workspace: Workspace, experiment: Experiment, runs: dict[str, Run]) -> None:

@@ -5,11 +5,8 @@ from collections.abc import Iterable
 import streamlit as st
 
 
-def number(value: float) -> str:
-    if abs(value) < 1e4:
-        return f"{value:z.2f}"
-    digits, _, power = f"{value:.1e}".partition("e")
-    return rf"{digits}\times 10^{{{int(power)}}}" if power else r"\infty"
+def number(value: float, digits: int = 2) -> str:
+    return f"{value:z.{digits}f}"
 
 
 def factor(value: float) -> str:
@@ -17,8 +14,8 @@ def factor(value: float) -> str:
     return f"({text})" if (text := number(value)).startswith("-") else text
 
 
-def vector(values: Iterable[float]) -> str:
-    return "(" + r",\,".join(map(number, values)) + ")"
+def vector(values: Iterable[float], digits: int = 2) -> str:
+    return "(" + r",\,".join(number(value, digits) for value in values) + ")"
 
 
 def show_formula(*lines: str) -> None:

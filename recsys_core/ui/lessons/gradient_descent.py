@@ -33,14 +33,14 @@ def _show(view: View) -> None:
         start, first = paths["Full"].points[:2]
         show_formula(
             r"w&\leftarrow w+\alpha\cdot\operatorname{mean}_i\,(r_i-w\cdot h_i)\,h_i\quad\text{(first full step)}",
-            rf"&={vector(start)}+{rate:g}\cdot{vector((first - start) / rate)}={vector(first)}",
+            rf"&={vector(start, 0)}+{rate:g}\cdot{vector((first - start) / rate)}={vector(first)}",
         )
     with right:
         points = {name: path.points for name, path in paths.items()}
-        chart(loss_surface(problem.loss, problem.best, points, 320), "Both paths over the loss surface", "surface")
-        chart(loss_curves({name: path.losses for name, path in paths.items()}, 130), "The loss by epoch", "losses")
-        outcomes = " ".join(f"{name} {_outcome(path, tolerance)}." for name, path in paths.items())
-        st.text(f"{outcomes} The lowest possible is {problem.loss(problem.best):.2f}.")
+        chart(loss_surface(problem.loss, problem.best, points, 360), "Both paths over the loss surface", "surface")
+        chart(loss_curves({name: path.losses for name, path in paths.items()}, 150), "The loss by epoch", "losses")
+    outcomes = [f"{name} {_outcome(path, tolerance)}." for name, path in paths.items()]
+    left.text("\n".join([*outcomes, f"The lowest possible loss is {problem.loss(problem.best):.2f}."]))
 
 
 def _outcome(path: Path, tolerance: float) -> str:

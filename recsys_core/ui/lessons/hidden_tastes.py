@@ -16,7 +16,7 @@ from recsys_core.ui.lessons.formulas import factor, number, show_formula, vector
 from recsys_core.ui.lessons.lesson import TUTORIAL, Lesson
 from recsys_core.ui.view import View
 
-_FIRST_EPOCHS = 4  # by then the points have left the origin, and single steps are still large
+_FIRST_EPOCHS = 7  # by then the points have left the origin, and single steps are still large
 _PARTS = {"random": "Random start", "printed": "Printed factors", "svd": "Beside SVD and PCA"}
 _METHODS = {
     "mf": ("Factorisation", "skips the blanks"),
@@ -45,17 +45,15 @@ def _show(view: View) -> None:
         chosen = [(update.user, update.item)] if update else []
         grid = product_grid(model.w, model.h, filled.predictions, as_matrix(data), users, items, chosen)
         chart(grid, "The factors W and H, and their product", "product")
-        st.text(f"Epoch {steps / len(data):.1f}. On the known ratings (dots) it is off by {filled.known_error:.2f}.")
+        st.text(f"After {steps:,} updates the error on the known ratings (dots) is {filled.known_error:.2f}.")
     with right:
         moves = list(map(Move, update.before, update.after, (style.PERSON, style.MODEL))) if update else []
         groups = [Points(users, model.w, style.PERSON, "diamond"), Points(items, model.h, style.MODEL)]
-        chart(taste_plane(groups, moves, 290), "People and films in the plane of the two tastes", "plane")
+        chart(taste_plane(groups, moves, 330), "People and films in the plane of the two tastes", "plane")
         if update:
             _show_update(data, update)
         else:
-            st.text(
-                "No update yet. A prediction is a person's row of W times a film's column of Hᵀ, as in the last row:"
-            )
+            st.text(f"No update yet. The guess for {users[-1]} and {items[0]} is a row of W times a column of Hᵀ:")
             product = rf"{vector(model.w[-1])}\cdot{vector(model.h[0])}"
             show_formula(rf"w\cdot h={product}={number(filled.predictions[-1, 0])}")
 

@@ -20,7 +20,7 @@ def _show(view: View) -> None:
     with left:
         clicks = CLICKS.edit(view, read_clicks)
     with right.container(gap="xsmall"):
-        user = pick_row(view, "listener", "Is the row's album preferred to the column's by…", clicks.users.labels, 0)
+        user = pick_row(view, "listener", "Who prefers the row's album to the column's?", clicks.users.labels, 0)
         signs, albums = preferences(clicks, user), clicks.items.labels
         marks = [[_MARKS[sign] * (i != j) for j, sign in enumerate(row)] for i, row in enumerate(signs.tolist())]
         chart(verdict_grid(signs, marks, albums, albums, 320, 26), "Which album is preferred to which", "pairs")
@@ -32,7 +32,7 @@ def _show(view: View) -> None:
         if not counts[user]:
             st.text(f"{clicks.users.labels[user]} clicked {'every' if clicked else 'no'} album: there are no pairs.")
     left.markdown(
-        f"1. A clicked album is preferred to an unclicked one: **{counts[user]}** pairs, marked **+** and **−**.\n"
+        f"1. A clicked album is preferred to an unclicked one: **{counts[user]}** marked **+**\n"
         f"2. Nothing is known between two clicked albums: **{clicked * (clicked - 1) // 2}** marked **?**\n"
         f"3. Nothing is known between two unclicked albums: **{others * (others - 1) // 2}** marked **?**\n\n"
         f"All listeners together give BPR **{counts.sum()}** pairs to learn from, out of {len(clicks)} clicks."

@@ -49,9 +49,14 @@ def _show(view: View) -> None:
         return
     with left:
         st.session_state.setdefault(view.key("query"), words.QUERY)
-        look = {"label_visibility": "collapsed", "icon": ":material/search:", "placeholder": "Search the documents"}
         query = st.text_input(
-            "Query", key=view.key("query"), max_chars=words.LONGEST_DOCUMENT, persist_state="session", **look
+            "Query",
+            key=view.key("query"),
+            max_chars=words.LONGEST_DOCUMENT,
+            persist_state="session",
+            label_visibility="collapsed",
+            icon=":material/search:",
+            placeholder="Search the documents",
         )
         found = words.search(corpus, embedding.model, query)
         _explain(corpus, found)
@@ -68,7 +73,7 @@ def _show(view: View) -> None:
 def _show_pmi(embedding: words.Embedding, vocabulary: list[str], shift: float) -> None:
     together = embedding.together
     x, y = np.unravel_index(np.argmax(together * (embedding.pmi > 0)), together.shape)
-    st.text(f"Darker means more often together than by chance. For “{vocabulary[x]}” and “{vocabulary[y]}”:")
+    st.text(f"Deeper blue means more often together than by chance. For “{vocabulary[x]}” and “{vocabulary[y]}”:")
     counts = rf"\frac{{{together[x, y]:g}\cdot{together.sum():g}}}{{{together[x].sum():g}\cdot{together[y].sum():g}}}"
     general = r"\ln\frac{\#(x,y)\cdot|D|}{\#(x)\cdot\#(y)}-\ln b"
     show_formula(rf"{general}=\ln{counts}-\ln {shift:g}=\mathbf{{{number(embedding.pmi[x, y])}}}")
