@@ -10,6 +10,7 @@ import recsys_core as rc
 from benchmarks.inputs import simulated
 from benchmarks.measuring import print_header, print_row
 from benchmarks.visitor import Visitor
+from recsys_core.data.words import Words
 from tests.browser.driving import running_server
 
 PAGES = [
@@ -28,7 +29,10 @@ PAGES = [
 ]
 ACTIONS: dict[str, tuple[str, Callable[[Visitor, str, str], float]]] = {
     "another user, explained": ("rankings", lambda visitor, user, item: visitor.choose(user.title(), 40)),
-    "an item's neighbours": ("map", lambda visitor, user, item: visitor.choose(f"Find a {item}", 40)),
+    "an item's neighbours": (
+        "map",
+        lambda visitor, user, item: visitor.choose(f"Find {Words(user, item).an_item}", 40),
+    ),
     "an item's audience": ("similar", lambda visitor, user, item: visitor.choose(item.title(), 40)),
     "a like or a rating": ("try_it", lambda visitor, user, item: visitor.give_feedback(0, 1)),
     "precision and recall": ("evaluation", lambda visitor, user, item: visitor.choose("Section", 1)),

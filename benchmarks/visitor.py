@@ -14,7 +14,7 @@ _PATIENCE = 150
 
 class Visitor:
     def __init__(self, address: str) -> None:
-        self._address, self._page, self._session = address, "", ""
+        self._address, self._page, self._page_hash, self._session = address, "", "", ""
         self._socket = connect(
             address.replace("http", "ws") + "/_stcore/stream", max_size=None, compression=None, proxy=None
         )
@@ -28,11 +28,14 @@ class Visitor:
         self._socket.close()
 
     def open(self, page: str, query: str = "") -> float:
-        self._page = "" if page == "start" else page
+        self._page, self._page_hash = "" if page == "start" else page, ""
         return self._rerun(query=query)
 
     def widget(self, label: str) -> Any:
-        return next(one for _, one in self.elements if getattr(one, "label", None) == label and hasattr(one, "id"))
+        for _, element in self.elements:
+            if getattr(element, "label", None) == label and hasattr(element, "id"):
+                return element
+        raise LookupError(f"No {label} among {[kind for kind, _ in self.elements]}; errors: {self.errors}")
 
     def click(self, label: str) -> float:
         return self._rerun(WidgetState(id=self.widget(label).id, trigger_value=True))
@@ -93,6 +96,7 @@ class Visitor:
     def _rerun(self, *changed: WidgetState, query: str = "", fragment: str = "") -> float:
         state = {"page_name": self._page, "query_string": query, "widget_states": {"widgets": changed}}
         state |= {"fragment_id": fragment, "is_auto_rerun": bool(fragment), "cached_message_hashes": list(self._cached)}
+        state["page_script_hash"] = self._page_hash
         started = time.perf_counter()
         self._socket.send(BackMsg(rerun_script=state).SerializeToString())
         while True:
@@ -103,6 +107,8 @@ class Visitor:
             if kind == "new_session" and not message.metadata.run.fragment_ids:
                 self._session = message.new_session.initialize.session_id or self._session
                 self.elements, self._poll = [], None
+            elif kind == "navigation":
+                self._page_hash = message.navigation.page_script_hash
             elif kind == "auto_rerun":
                 self._poll = message.auto_rerun
             elif kind == "delta" and (name := message.delta.new_element.WhichOneof("type")):

@@ -1,12 +1,14 @@
+from functools import partial
+
 import streamlit as st
 
-from recsys_core.figures.taste_map import ITEM, MOST_ITEMS, Spotlight, taste_map
+from recsys_core.figures.taste_map import MOST_ITEMS, Spotlight, taste_map
 from recsys_core.insight.people import most_active, top_list
 from recsys_core.insight.reasons import person
 from recsys_core.insight.space import similar_items, similar_users
 from recsys_core.ui.charts import clickable_chart
 from recsys_core.ui.panels.lists import item_table, similarity_table
-from recsys_core.ui.panels.map import choose_plane, show_axis_ends
+from recsys_core.ui.panels.map import choose_plane, select_point, show_axis_ends
 from recsys_core.ui.text import lead
 from recsys_core.ui.visit import enter_with_run
 
@@ -15,20 +17,13 @@ view, model, train, words = visit.view, run.model, run.trial.train, run.words
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     item = view.pick(
-        "item", f"Find a {words.item}", train.items, train.item_counts, on_change=view.set, args=("person", None)
+        "item", f"Find {words.an_item}", train.items, train.item_counts, on_change=view.set, args=("person", None)
     )
     user = view.pick("person", f"Find a {words.user}", train.users, train.user_counts, width=200)
     with st.popover("Map options", icon=":material/filter_list:"):
         plane = choose_plane(run, view)
         show_users = view.toggle("show_users", f"Show {words.users}", True)
         by_category = bool(train.items.members) and view.toggle("colour", "Colour by category", True)
-
-
-def choose(point: str) -> None:
-    side, position = map(int, point.split(":"))
-    view.set("person", None if side == ITEM else train.users.labels[position])
-    view.set("item", train.items.labels[position] if side == ITEM else None)
-
 
 left, right = st.columns([7, 3])
 with right:
@@ -54,5 +49,5 @@ with right:
     )
 with left:
     figure = taste_map(plane, train, words, spotlight, show_users=show_users, by_category=by_category)
-    clickable_chart(figure, "Items and users placed by taste", "map", choose)
+    clickable_chart(figure, "Items and users placed by taste", "map", partial(select_point, view, visit.workspace))
 show_axis_ends(run, plane)

@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -26,7 +28,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         users, items = (pd.unique(np.append(own, others))[: max(size, len(own))] for own, others in sides)
     shown = window(model, run.trial.split, size, users, items)
     frame = shown.to_frame().reset_index(allow_duplicates=True)
-    st.download_button("CSV", lambda: csv_bytes(frame), "predicted_matrix.csv", "text/csv", icon=":material/download:")
+    st.download_button("CSV", partial(csv_bytes, frame), "predicted_matrix.csv", "text/csv", icon=":material/download:")
 summary.markdown(
     f"The model fills in every blank. Here are {len(shown.users)} of {len(train.users):,} {words.users} and "
     f"{len(shown.items)} of {len(train.items):,} {words.items}, with like tastes together. **Click a cell to see why.**"
@@ -38,11 +40,7 @@ if cell is None or cell[0] not in shown.users or cell[1] not in shown.items:
     row, column = np.unravel_index(blank.argmax(), blank.shape)
     cell = int(shown.users[row]), int(shown.items[column])
 
-
-def choose(clicked: list[int]) -> None:
-    view.set("cell", tuple(clicked))
-
-
+choose = partial(view.set, "cell")
 grid = st.grid(2, min_column_width=380)
 with grid.container(gap="xsmall"):
     st.markdown(f"**Known {train.kind}**")

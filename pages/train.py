@@ -28,7 +28,7 @@ with controls:
 
 with result:
     if visit.job:
-        show_progress(workspace, visit.job, lambda live: show_curve(live) if hasattr(live, "curve") else None)
+        show_progress(workspace, visit.job, with_chart=True)
     elif project.failure:
         show_failure(workspace, project)
     elif run:

@@ -21,6 +21,10 @@ class Words(NamedTuple):
     def items(self) -> str:
         return f"{self.item}s"
 
+    @property
+    def an_item(self) -> str:
+        return f"{'an' if self.item[0] in 'aeiou' else 'a'} {self.item}"
+
 
 PLAIN_WORDS = Words()
 

@@ -67,14 +67,9 @@ class Tuner:
         squared, margin = mean_and_margin(rating_errors(model, exam.to_rate).squared)
         return squared**0.5, margin / (2 * squared**0.5 or 1)
 
-    def combinations(self, values: Mapping[str, Sequence[Any]]) -> list[Algorithm]:
-        """The base's own value joins each axis, so that it has a place in the picture."""
-        axes = [sorted({*values[name], getattr(self.base, name)}) for name in values]
-        return [replace(self.base, **dict(zip(values, one, strict=True))) for one in itertools.product(*axes)]
-
     def grid(self, values: Mapping[str, Sequence[Any]]) -> Iterator[Candidate]:
         """The base, then every combination. With one setting it is a sweep."""
-        return map(self.attempt, [self.base, *self.combinations(values)])
+        return map(self.attempt, [self.base, *combinations(self.base, values)])
 
     def search(self, seconds: float = math.inf) -> Iterator[Candidate]:
         """Moves from the best so far, by small steps first. It starts nothing that it cannot expect to finish."""
@@ -84,12 +79,15 @@ class Tuner:
         rng = np.random.default_rng(self.seed)
         while True:
             left = seconds - (time.monotonic() - started)
-            fitting = (one for one in self._moves(rng) if one not in self.tried and pace * self._work(one) < left)
+            # Twice its time: the winner is trained once more to make the run.
+            fitting = (one for one in self._moves(rng) if one not in self.tried and 2 * pace * self._work(one) < left)
             if (algorithm := next(fitting, None)) is None:
                 return
             began = time.monotonic()
-            yield self.attempt(algorithm)
-            pace = (time.monotonic() - began) / max(self._work(algorithm), 1e-9)
+            candidate = self.attempt(algorithm)
+            if not candidate.failure:
+                pace = (time.monotonic() - began) / max(self._work(algorithm), 1e-9)
+            yield candidate
 
     def _work(self, algorithm: Algorithm) -> float:
         return algorithm.cost(self.trial.train).seconds
@@ -104,6 +102,12 @@ class Tuner:
         moves = steps + [(distance, change) for distance, change in pairs if len(change) == 2]
         for index in np.argsort([distance + rng.random() for distance, _ in moves]):
             yield replace(best, **moves[index][1])
+
+
+def combinations(base: Algorithm, values: Mapping[str, Sequence[Any]]) -> list[Algorithm]:
+    """The base's own value joins each axis, so that it has a place in the picture."""
+    axes = [sorted({*values[name], getattr(base, name)}) for name in values]
+    return [replace(base, **dict(zip(values, one, strict=True))) for one in itertools.product(*axes)]
 
 
 def search_space(algorithm: type[Algorithm], kind: Kind) -> dict[str, tuple[Any, ...]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -15,13 +16,13 @@ from recsys_core.evaluation.coach import TOO_LARGE, Diagnosis, diagnose, diagnos
 from recsys_core.evaluation.recipe import Recipe
 from recsys_core.evaluation.run import Run, Training
 from recsys_core.evaluation.trial import Trial
-from recsys_core.evaluation.tuning import Candidate, Tuner
+from recsys_core.evaluation.tuning import Candidate, Tuner, combinations
 from recsys_core.hosting import shared
 from recsys_core.hosting.jobs import QUEUE, Job, Stopped
 from recsys_core.hosting.project import Project
 from recsys_core.hosting.store import STORE
 from recsys_core.hosting.workspace import Workspace
-from recsys_core.limits import app_limits
+from recsys_core.limits import MEGABYTE, app_limits
 
 Result = TypeVar("Result")
 
@@ -172,11 +173,12 @@ def tune(workspace: Workspace, recipe: Recipe, values: Mapping[str, Sequence[Any
     project = workspace.project
     try:
         trial, base = _prepared(project, recipe)
-        tuner = Tuner(trial, base, recipe.seed, app_limits())
+        cost = _tuning_cost(trial, base, values, seconds)
+        tuner = Tuner(trial, base, recipe.seed, replace(app_limits(), job_mb=math.ceil(cost.bytes / MEGABYTE)))
     except (DataError, TrainingError) as error:
         workspace.report(error)
         return
-    count = 1 + len(tuner.combinations(values))
+    count = 1 + len(combinations(base, values))
 
     def work(job: Job) -> None:
         started, attempts = time.monotonic(), tuner.grid(values) if values else tuner.search(seconds)
@@ -192,9 +194,19 @@ def tune(workspace: Workspace, recipe: Recipe, values: Mapping[str, Sequence[Any
             _keep(workspace, project, run, "" if run.algorithm == base else f"{base.title}, tuned")
             project.set_draft(Recipe.of(run))
 
-    each = base.cost(trial.train)
-    cost = Cost(count * each.seconds if values else seconds, 2 * each.bytes)
     workspace.start(f"Tuning {base.title}", cost, work)
+
+
+def _tuning_cost(trial: Trial, base: Algorithm, values: Mapping[str, Sequence[Any]], seconds: float) -> Cost:
+    """Candidates that need more memory than this are skipped."""
+    limits, costs = app_limits(), [one.cost(trial.train) for one in combinations(base, values)]
+    if values and (seconds := sum(cost.seconds for cost in costs)) > limits.job_seconds:
+        raise TrainingError(
+            f"These {len(costs)} trainings would take about {seconds:,.0f} seconds, and a job may take "
+            f"{limits.job_seconds:,}. Let “Find good settings” choose, or use a sample of users."
+        )
+    most = max(cost.bytes for cost in costs) * (1 if values else 3)
+    return Cost(seconds, min(most, limits.job_mb * MEGABYTE))
 
 
 def _until_stopped(attempts: Iterator[Candidate]) -> Iterator[int]:

@@ -123,7 +123,7 @@ class View:
         cell = st.session_state[self._prepare(name, None, parse, lambda _: True)["key"]]
         if cell:
             self.parameters[name] = data.users.ids[cell[0]] + _SEPARATOR + data.items.ids[cell[1]]
-        return cell
+        return (cell[0], cell[1]) if cell else None
 
     def carry(self, name: str, text: str) -> None:
         """For state that is no single control."""

@@ -1,4 +1,6 @@
+import gc
 import time
+import weakref
 
 import numpy as np
 import pandas as pd
@@ -6,6 +8,7 @@ import pytest
 
 import recsys_core as rc
 from recsys_core.hosting.store import STORE
+from recsys_core.paths import APP_ROOT
 from tests.evaluation.worlds import world
 from tests.pages.driving import go_to, labelled, open_page, page_text, settle, workspace
 
@@ -177,3 +180,16 @@ def test_an_evicted_visitor_is_told_and_can_redo_a_run():
     assert "Your work was freed" in page_text(settle(app))
     labelled(app.button, "Redo").click()
     assert workspace(settle(app)).project.run.algorithm.factors == 9
+
+
+@pytest.mark.parametrize("stem", [path.stem for path in (APP_ROOT / "pages").glob("*.py")])
+def test_no_page_left_open_keeps_an_evicted_upload_alive(stem):
+    app = go_to(with_upload(world(), "train"), stem)
+    project = next(one for one in workspace(app).projects.values() if not one.sample)
+    heavy = [weakref.ref(one) for one in (project.data, project.run.trial.train, project.run.model)]
+    del project
+    workspace(app).last_seen -= 10_000
+    STORE.evict_idle(time.monotonic())
+    open_page("evaluation", data="tutorial")  # Streamlit keeps the last script's variables until another runs
+    gc.collect()
+    assert [one() for one in heavy] == [None] * 3

@@ -1,10 +1,13 @@
-"""The learning curve of a run, finished or not."""
+"""The curves of a training or a tuning, finished or not."""
 
+import numpy as np
 import streamlit as st
 
+from recsys_core.evaluation.measures import MEASURES
 from recsys_core.evaluation.run import Run, Training
 from recsys_core.evaluation.trial import WATCHED_RATINGS
-from recsys_core.figures.curves import learning_curve
+from recsys_core.figures.curves import grid_heatmap, learning_curve, search_progress, sweep_curve
+from recsys_core.hosting.tasks import Tuning
 from recsys_core.ui.charts import chart
 
 
@@ -24,4 +27,21 @@ def show_curve(training: Run | Training, measure: str | None = None) -> None:
         notes.append(f"Measured on a sample of {users:,} {training.words.users}; the band is its 95% interval.")
     elif measure == "rmse" and len(trial.watched[0].to_rate) < len(trial.train):
         notes.append(f"Each curve is measured on a random sample of up to {WATCHED_RATINGS:,} ratings.")
+    st.caption(" ".join(notes))
+
+
+def show_tuning(tuning: Tuning) -> None:
+    measure, varied, candidates = tuning.measure, tuning.varied, tuning.candidates
+    if not varied:
+        figure = search_progress(candidates, measure)
+    elif len(varied) == 1:
+        figure = sweep_curve(candidates, varied[0], measure)
+    else:
+        figure = grid_heatmap(candidates, varied, measure)
+    chart(figure, "The validation result of each setting tried")
+    notes = [f"{'Lower' if MEASURES[measure].lower_is_better else 'Higher'} is better."]
+    if tuning.sampled:
+        notes.append(f"Measured on a sample of users, to within ±{tuning.best.margin:.3f} (95%).")
+    if failed := sum(np.isnan(one.score) for one in candidates):
+        notes.append(f"{failed} diverged or were too costly, and are left blank.")
     st.caption(" ".join(notes))

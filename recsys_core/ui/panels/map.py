@@ -4,6 +4,8 @@ import streamlit as st
 
 from recsys_core.algorithms.shared.factors import FactorModel
 from recsys_core.evaluation.run import Run
+from recsys_core.figures.taste_map import ITEM
+from recsys_core.hosting.workspace import Workspace
 from recsys_core.insight.space import Plane, axis_ends, factor_plane, principal_plane
 from recsys_core.ui.view import View
 
@@ -33,6 +35,16 @@ def choose_plane(run: Run, view: View) -> Plane:
     factors = {number: f"Factor {number}" for number in range(1, model.factor_count + 1)}
     across, up = view.choice("x", "Across", factors, st.selectbox), view.choice("y", "Up", factors, st.selectbox, 2)
     return factor_plane(model, across - 1, up - 1)
+
+
+def select_point(view: View, workspace: Workspace, point: str) -> None:
+    """Puts a clicked point into the search box of its side."""
+    side, position = map(int, point.split(":"))
+    data = workspace.project.data
+    labels = (data.items if side == ITEM else data.users).labels
+    if position < len(labels):  # the data may have been freed since the map was drawn
+        view.set("item", labels[position] if side == ITEM else None)
+        view.set("person", None if side == ITEM else labels[position])
 
 
 def show_axis_ends(run: Run, plane: Plane) -> None:

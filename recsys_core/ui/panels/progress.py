@@ -1,16 +1,17 @@
 """A running job, watched by a fragment that exists only while the job does."""
 
 import time
-from collections.abc import Callable
-from typing import Any
 
 import streamlit as st
 
+from recsys_core.evaluation.run import Training
 from recsys_core.hosting.jobs import QUEUE, Job
+from recsys_core.hosting.tasks import Tuning
 from recsys_core.hosting.workspace import Workspace
+from recsys_core.ui.panels.curves import show_curve, show_tuning
 
 
-def show_progress(workspace: Workspace, job: Job, draw_live: Callable[[Any], None] | None = None) -> None:
+def show_progress(workspace: Workspace, job: Job, with_chart: bool = False) -> None:
     # Every look costs the server a little, so a crowd looks less often.
     pause = 0.25 if len(QUEUE) <= 2 and not job.is_long else 1.0
 
@@ -28,7 +29,10 @@ def show_progress(workspace: Workspace, job: Job, draw_live: Callable[[Any], Non
         with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
             st.progress(current.fraction, f"**{current.title}** · {note}")
             st.button("Stop", icon=":material/stop:", on_click=stop, disabled=current.stop_requested)
-        if draw_live and (live := current.live):
-            draw_live(live)
+        live = current.live if with_chart else None
+        if isinstance(live, Training):
+            show_curve(live)
+        elif isinstance(live, Tuning):
+            show_tuning(live)
 
     watch()

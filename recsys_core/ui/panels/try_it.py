@@ -135,6 +135,8 @@ def _row(picks: Picks, data: Dataset, item: Any, text: str, place: str, stars: b
 def _show_picks(picks: Picks, data: Dataset, rated: bool) -> None:
     if not picks.items:
         return
+    if unseen := sum(not data.item_counts[item] for item in picks.items):
+        st.caption(f"{unseen} of your picks had all their rows hidden for testing, so this model cannot use them.")
     marks = {item: f"{value:g} · " if rated else "" for item, value in picks.values.items()}
     labels = {marks.get(item, "Not for me: ") + data.items.labels[item]: item for item in picks.items}
     key = f"picked/{picks.changes}"

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -11,11 +10,10 @@ from recsys_core.algorithms import ALGORITHMS, configure
 from recsys_core.algorithms.algorithm import Algorithm
 from recsys_core.evaluation.measures import MEASURES
 from recsys_core.evaluation.tuning import DEFAULT_SECONDS, search_space
-from recsys_core.figures.curves import grid_heatmap, search_progress, sweep_curve
 from recsys_core.hosting import tasks
 from recsys_core.hosting.project import Project
 from recsys_core.hosting.tasks import Tuning
-from recsys_core.ui.charts import chart
+from recsys_core.ui.panels.curves import show_tuning
 from recsys_core.ui.panels.verdict import show_verdict
 from recsys_core.ui.text import lead
 from recsys_core.ui.visit import Visit
@@ -54,23 +52,6 @@ def show_controls(visit: Visit) -> Algorithm:
     if trial.split.too_small:
         st.caption("Tuning needs held-out rows, and this data is too small to split.")
     return base
-
-
-def show_tuning(tuning: Tuning) -> None:
-    measure, varied, candidates = tuning.measure, tuning.varied, tuning.candidates
-    if not varied:
-        figure = search_progress(candidates, measure)
-    elif len(varied) == 1:
-        figure = sweep_curve(candidates, varied[0], measure)
-    else:
-        figure = grid_heatmap(candidates, varied, measure)
-    chart(figure, "The validation result of each setting tried")
-    notes = [f"{'Lower' if MEASURES[measure].lower_is_better else 'Higher'} is better."]
-    if tuning.sampled:
-        notes.append(f"Measured on a sample of users, to within ±{tuning.best.margin:.3f} (95%).")
-    if failed := sum(np.isnan(one.score) for one in candidates):
-        notes.append(f"{failed} diverged or were too costly, and are left blank.")
-    st.caption(" ".join(notes))
 
 
 def show_outcome(project: Project, base: Algorithm) -> None:
