@@ -17,7 +17,9 @@ visit, run = enter_with_run("Predicted matrix")
 view, model, train, words = visit.view, run.model, run.trial.train, run.words
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    summary = st.container(width="stretch")
+    st.markdown(
+        "The model fills in every blank. Like tastes sit together. **Click a cell to see why.**", width="stretch"
+    )
     with st.popover("Window", icon=":material/filter_list:"):
         size = view.slider("size", "Rows and columns", 3, 40, 10)
         fill = view.choice("fill", "Show", {"varied": "A cross-section", "active": "The most active"})
@@ -29,10 +31,6 @@ with st.container(horizontal=True, vertical_alignment="center"):
     shown = window(model, run.trial.split, size, users, items)
     frame = shown.to_frame().reset_index(allow_duplicates=True)
     st.download_button("CSV", partial(csv_bytes, frame), "predicted_matrix.csv", "text/csv", icon=":material/download:")
-summary.markdown(
-    f"The model fills in every blank. Here are {len(shown.users)} of {len(train.users):,} {words.users} and "
-    f"{len(shown.items)} of {len(train.items):,} {words.items}, with like tastes together. **Click a cell to see why.**"
-)
 
 cell = view.cell("cell", train)
 if cell is None or cell[0] not in shown.users or cell[1] not in shown.items:
@@ -43,7 +41,7 @@ if cell is None or cell[0] not in shown.users or cell[1] not in shown.items:
 choose = partial(view.set, "cell")
 grid = st.grid(2, min_column_width=380)
 with grid.container(gap="xsmall"):
-    st.markdown(f"**Known {train.kind}**")
+    st.markdown(f"**Known {train.kind}** · {len(shown.users)} of {len(train.users):,} {words.users}")
     st.caption("An empty cell has no data." if run.trial.split.too_small else ":orange[▢] was hidden from the model.")
     clickable_chart(known_matrix(shown), "The known values", "known", choose)
 with grid.container(gap="xsmall"):

@@ -1,7 +1,7 @@
 import streamlit as st
 
 from recsys_core.ui.panels.lists import list_filters
-from recsys_core.ui.panels.try_it import show_try_it, start_from_user
+from recsys_core.ui.panels.try_it import show_try_it, show_your_map, start_from_user
 from recsys_core.ui.panels.why import show_why
 from recsys_core.ui.visit import enter_with_run
 
@@ -14,9 +14,12 @@ with st.container(horizontal=True, vertical_alignment="center"):
     with st.popover("List options", icon=":material/filter_list:"):
         allowed, repeats = list_filters(visit.view, run.trial.train.items)
 
-you, listed, below = show_try_it(visit, run, allowed, repeats)
+you, listed = show_try_it(visit, run, allowed, repeats)
+left, right = st.columns(2, gap="medium")
+with left:
+    show_your_map(visit, run, you, height=340)
 if listed and you.informed_users[0]:
-    with below:
+    with right:
         places = {place: str(place) for place in range(1, len(listed) + 1)}
         place = visit.view.choice("why", "Why is it on your list? Pick a place", places)
         show_why(you, 0, listed[place - 1], run.words)

@@ -59,7 +59,8 @@ def overlaid_curves(
         for name, curve in curves.items()
     ]
     traces += _yardstick(measure, yardsticks, max(curve[-1].epoch for curve in curves.values()))
-    return figure(traces, "Epoch", f"Held-out {MEASURES[measure].label}", 360, xaxis={"type": "log", "dtick": "D2"})
+    axis = {"type": "log", "tickvals": [digit * 10**power for power in range(4) for digit in (1, 2, 5)]}
+    return figure(traces, "Epoch", f"Held-out {MEASURES[measure].label}", 360, xaxis=axis)
 
 
 def sweep_curve(candidates: Sequence[Candidate], name: str, measure: str) -> go.Figure:

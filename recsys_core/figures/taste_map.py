@@ -64,7 +64,7 @@ def taste_map(
         [plane.items[items], plane.users[users], *([] if spotlight.focus is None else [spotlight.focus])]
     )
     low, span = extent.min(0), np.maximum(np.ptp(extent, axis=0), 1e-6)
-    points, texts = _spaced(named, span * ((0.06, 0.035) if few else (0.3, 44 / height)))
+    points, texts = _spaced(named, span * ((0.06, 0.035) if few else (0.42, 36 / height)))
     if spotlight.focus is not None:
         star = {"symbol": "star", "size": 22, "color": style.PERSON, "line": {"width": 1.5, "color": "white"}}
         traces.append(_overlay(spotlight.focus[None], mode="markers", marker=star))

@@ -154,7 +154,8 @@ def _ranking_sentence(model: Model, terms: list[Term], who: str, what: str, word
     trained = model.trained or model
     assert isinstance(trained, FactorModel)
     usual = trained.user_factors.mean(0)
-    telling = max(_strongest(terms, 1, len(terms)), key=lambda term: (term.weight - usual[term.position]) * term.value)
+    shared = np.abs(usual) > trained.user_factors.std(0)
+    telling = max(_strongest(terms, 1, len(terms)), key=lambda term: (not shared[term.position], term.contribution))
     general = appeal + sum(usual[term.position] * term.value for term in terms if term.role == "factor")
     opening = "appeals to most people, and " if general > appeal + personal - general else ""
     return f"{what} {opening}suits {who} in particular through {_cause(model, telling, words)}."

@@ -94,7 +94,7 @@ class View:
         tie = self._prepare(name, start, lambda one: ids.labels[ids.index.get_loc(one)], fits)
         current = st.session_state[self.key(name)]
         options = _options(ids, counts, [current] if current else [])
-        more |= {"index": None} if default is None else {}
+        more |= {"index": None, "placeholder": more.get("placeholder", "Search")} if default is None else {}
         value = st.selectbox(label, options, accept_new_options=len(ids) > _MOST_OPTIONS, **tie, **more)
         if (position := None if value is None else find(ids, value)) is not None:
             self.parameters[name] = ids.ids[position]

@@ -120,8 +120,9 @@ def test_training_survives_a_page_switch_and_can_be_stopped(page):
 
 def test_the_guided_path_and_a_link_to_its_middle(page, browser):
     visit(page, "/")
-    for step in ("Why?", "The map", "Try it yourself"):
-        press(page, f"Next: {step}")
+    for shown in ("Supporting evidence", "the rings are their list", "Like a few films"):
+        press(page, "Next")
+        expect(main(page)).to_contain_text(shown)
     your_list = page.locator(".st-key-your_list")
     before = your_list.inner_text()
     page.get_by_test_id("stFeedback").nth(1).get_by_role("radio").first.click()
@@ -134,9 +135,9 @@ def test_the_guided_path_and_a_link_to_its_middle(page, browser):
     assert student.locator(".st-key-your_list").inner_text() == your_list.inner_text()
     student.close()
 
-    press(page, "Next: Is it any good?")
+    press(page, "Next")
     expect(main(page)).to_contain_text("Its lists beat bestsellers")
-    press(page, "Next: Your own file")
+    press(page, "Next")
     press(page, "Upload a file", "link")
     expect(page.get_by_role("heading", level=1)).to_have_text("Data")
 

@@ -11,7 +11,7 @@ from recsys_core.ui.charts import chart
 from recsys_core.ui.navigation import link_to
 from recsys_core.ui.panels.lists import show_history, show_recommendations
 from recsys_core.ui.panels.map import default_plane
-from recsys_core.ui.panels.try_it import show_try_it
+from recsys_core.ui.panels.try_it import show_try_it, show_your_map
 from recsys_core.ui.panels.verdict import show_verdict
 from recsys_core.ui.panels.why import show_why
 from recsys_core.ui.text import lead
@@ -51,7 +51,8 @@ def _map(visit: Visit, run: Run, user: int) -> None:
 
 
 def _try(visit: Visit, run: Run, user: int) -> None:
-    show_try_it(visit, run)
+    you, _ = show_try_it(visit, run)
+    show_your_map(visit, run, you, height=240)
 
 
 def _verdict(visit: Visit, run: Run, user: int) -> None:
@@ -83,14 +84,16 @@ _STEPS = {
 
 def show_tour(visit: Visit, run: Run) -> None:
     labels = {name: f"{number} · {title}" for number, (name, (title, _)) in enumerate(_STEPS.items(), 1)}
-    step = visit.view.choice("step", "Step", labels, st.pills, label_visibility="collapsed")
-    _STEPS[step][1](visit, run, example_user(run))
+    bar = st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center")
+    with bar:
+        step = visit.view.choice("step", "Step", labels, st.pills, label_visibility="collapsed")
     for following in list(_STEPS)[list(_STEPS).index(step) + 1 :][:1]:
-        st.button(
-            f"Next: {_STEPS[following][0]}",
+        bar.button(
+            "Next",
             type="primary",
             icon=":material/arrow_forward:",
             icon_position="right",
             on_click=visit.view.set,
             args=("step", following),
         )
+    _STEPS[step][1](visit, run, example_user(run))

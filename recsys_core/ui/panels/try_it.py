@@ -74,8 +74,8 @@ def _carry(view: View, picks: Picks, data: Dataset) -> None:
 
 def show_try_it(
     visit: Visit, run: Run, allowed: np.ndarray | None = None, repeats: bool = False
-) -> tuple[Model, list[int], Any]:
-    """Returns the model's view of you, your list, and the place under the picks."""
+) -> tuple[Model, list[int]]:
+    """Returns the model's view of you, and your list."""
     train, words, picks = run.trial.train, run.words, picks_of(visit.view, run.trial.train)
     you = run.model.adopt(History.of(train, picks.values, picks.dismissed))
     if picks.dismissed:
@@ -109,12 +109,15 @@ def show_try_it(
                 notes = [f"{row['predicted']:.1f}"] if you.predicts_ratings else []
                 notes += ["fallback"] if personal and row["fallback"] else []
                 _row(picks, train, item, " · ".join([f"{row['rank']}. {row['name']}", *notes]), "list", False)
-        spotlight = Spotlight(list(picks.values)[-12:], [], plane.place(you) if personal else None, "You")
-        figure = taste_map(
-            plane, train, words, spotlight, show_users=False, by_category=False, height=300, most_items=300
-        )
-        chart(figure.update_layout(showlegend=False, xaxis_title=None, yaxis_title=None), "You on the taste map")
-    return you, listed.index.tolist(), asking
+    return you, listed.index.tolist()
+
+
+def show_your_map(visit: Visit, run: Run, you: Model, height: int) -> None:
+    train, plane, picks = run.trial.train, default_plane(run), picks_of(visit.view, run.trial.train)
+    spotlight = Spotlight(list(picks.values)[-12:], [], plane.place(you) if you.informed_users[0] else None, "You")
+    look: dict[str, Any] = {"show_users": False, "by_category": False, "height": height, "most_items": 300}
+    figure = taste_map(plane, train, run.words, spotlight, **look)
+    chart(figure.update_layout(showlegend=False, xaxis_title=None, yaxis_title=None), "You on the taste map")
 
 
 def _row(picks: Picks, data: Dataset, item: Any, text: str, place: str, stars: bool) -> None:
