@@ -3,7 +3,7 @@ import streamlit as st
 from recsys_core.evaluation.coach import TOO_LARGE
 from recsys_core.ui.data.guesses import show_guesses
 from recsys_core.ui.data.intake import current_intake
-from recsys_core.ui.data.preview import show_preview, show_sample_rows
+from recsys_core.ui.data.preview import show_sample_rows
 from recsys_core.ui.data.questions import show_obstacle
 from recsys_core.ui.data.receipt import show_receipt
 from recsys_core.ui.data.source import read_arrivals, show_chooser, show_uploader
@@ -13,10 +13,10 @@ from recsys_core.ui.visit import enter
 
 visit = enter("Data", selectors=False, first_run=False)
 intake = current_intake(visit.workspace)
-upload, samples = st.columns([3, 2], gap="large")
+upload, samples = st.columns([3, 2], gap="medium")
 with upload:
     show_uploader(intake)
-read_arrivals(intake)
+    read_arrivals(intake)
 with samples:
     show_chooser(intake)
 
@@ -34,11 +34,7 @@ with st.container():
 
 if outcome and (outcome.reading.guesses or outcome.head is not None):
     st.subheader("How it was read", anchor=False)
-    controls, preview = st.columns([2, 3], gap="large")
-    with controls:
-        show_guesses(intake, outcome)
-    with preview:
-        show_preview(outcome)
+    show_guesses(intake, outcome)
 
 if not intake.unsettled:
     if outcome:

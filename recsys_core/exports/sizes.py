@@ -6,7 +6,6 @@ import numpy as np
 
 from recsys_core.algorithms.algorithm import Cost
 from recsys_core.algorithms.shared.factors import FactorModel
-from recsys_core.data.dataset import Dataset
 from recsys_core.data.ids import IdMap
 from recsys_core.evaluation.run import Run
 from recsys_core.exports.lists import ListOptions
@@ -15,8 +14,7 @@ from recsys_core.limits import MEGABYTE, Limits
 
 Format = Literal["csv", "xlsx"]
 
-_EXCEL_CELL = Cost(6e-6, 200)
-_CSV_CELL = Cost(1e-7, 30)
+_CELL = {"xlsx": Cost(5e-6, 250), "csv": Cost(1e-7, 30)}
 _REASON_SECONDS = 1e-4  # for each user
 _EVIDENCE_BYTES = 8000  # for each listed item, where the model has no factors
 
@@ -28,13 +26,10 @@ class Size(NamedTuple):
     making: Cost  # of the table, before it is written
 
     def cost(self, form: Format) -> Cost:
-        cells = self.rows * self.columns
-        if form == "xlsx":
-            return Cost(
-                self.making.seconds + cells * _EXCEL_CELL.seconds, self.making.bytes + cells * _EXCEL_CELL.bytes
-            )
-        size = cells * _CSV_CELL.bytes + 1.5 * self.rows * self.row_text
-        return Cost(self.making.seconds + cells * _CSV_CELL.seconds, self.making.bytes + size)
+        cells, each = self.rows * self.columns, _CELL[form]
+        # An Excel file holds each text once. What it takes to make the table is free again by the time of writing.
+        writing = cells * each.bytes + (1.5 * self.rows * self.row_text if form == "csv" else 0)
+        return Cost(self.making.seconds + cells * each.seconds, max(self.making.bytes, writing))
 
     def refusal(self, form: Format, limits: Limits) -> str | None:
         seconds, size = self.cost(form)
@@ -79,7 +74,7 @@ def _refit(run: Run) -> Cost:
 
 def _text_lengths(run: Run) -> tuple[float, float]:
     if "text lengths" not in run.derived:
-        data: Dataset = run.trial.split.data
+        data = run.trial.split.data
         # Lists are full of the best-known items, so a long name among those comes up in row after row.
         best_known = np.argsort(-data.item_counts)[:10]
         items = _lengths(data.items)

@@ -9,6 +9,7 @@ from recsys_core.data.reading import Guess
 from recsys_core.limits import app_limits
 from recsys_core.ui.data.intake import Intake
 from recsys_core.ui.data.outcome import Outcome
+from recsys_core.ui.data.preview import show_preview
 from recsys_core.ui.data.request import FILTERS, File
 from recsys_core.ui.data.uploader import take_upload
 from recsys_core.ui.text import aside
@@ -26,24 +27,30 @@ def show_guesses(intake: Intake, outcome: Outcome) -> None:
     common = ("layout", *_COMMON, "ignore", "missing") if is_wide else _COMMON
     if outcome.reading.problem:
         common = ("encoding", "separator", "layout", *_COMMON)
-    show_controls(intake, [guesses.pop(keyword) for keyword in common if keyword in guesses])
+    if intake.workspace.job:
+        st.caption("These can be changed again when the running job has ended.")
+    controls, preview = st.columns([2, 3], gap="medium")
+    with controls:
+        show_controls(intake, [guesses.pop(keyword) for keyword in common if keyword in guesses], columns=2)
+        if outcome.request.choices:
+            st.button("Undo my choices", icon=":material/undo:", type="tertiary", on_click=intake.start_over)
+    with preview:
+        show_preview(outcome)
     if guesses:
-        with st.expander("More about the file"):
-            show_controls(intake, list(guesses.values()))
+        with st.expander("More guesses", icon=":material/tune:", key="more_guesses"):
+            show_controls(intake, sorted(guesses.values(), key=lambda guess: guess.keyword in _WIDE_CONTROLS))
     if outcome.head is not None:
         _show_names_file(intake, outcome)
-    if outcome.request.choices:
-        st.button("Undo my choices", icon=":material/undo:", type="tertiary", on_click=intake.start_over)
 
 
 def _show_names_file(intake: Intake, outcome: Outcome) -> None:
     busy = bool(intake.workspace.job)
     if names := outcome.request.names:
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
             aside(f"Names come from {names.name}.")
             st.button("Remove", size="small", on_click=intake.name_items, args=(None,), disabled=busy)
         return
-    with st.expander("Add item names from a second file"):
+    with st.expander("Add item names from a second file", icon=":material/label:"):
         take_upload(
             "A table of item ids with their names, and categories if you have them",
             "names",
@@ -53,7 +60,7 @@ def _show_names_file(intake: Intake, outcome: Outcome) -> None:
         )
 
 
-def show_controls(intake: Intake, guesses: list[Guess], columns: int = 2) -> None:
+def show_controls(intake: Intake, guesses: list[Guess], columns: int = 4) -> None:
     grid = None
     for guess in guesses:
         if guess.keyword in _WIDE_CONTROLS:

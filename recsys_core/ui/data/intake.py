@@ -7,7 +7,7 @@ memory budgets and goes when they do. Only the choices are kept here, which is w
 from __future__ import annotations
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -85,20 +85,23 @@ class Intake:
         with self._turn:
             if (request := self.workspace.held.get("wanted")) is None:
                 return
-            self.read(request)
-            if self.workspace.held.get("wanted") is request:
-                del self.workspace.held["wanted"]
 
-    def read(self, request: Request, only_as: str | None = None) -> None:
-        """With `only_as`, nothing changes unless the data comes out with that fingerprint."""
+            def still_wanted(_: object = None) -> bool:
+                return self.workspace.held.get("wanted") is request
+
+            self.read(request, still_wanted)
+            if still_wanted():
+                self.workspace.held.pop("wanted", None)
+
+    def read(self, request: Request, suits: Callable[[Outcome], bool]) -> None:
+        """Nothing changes unless the outcome suits."""
         with self._turn:
             try:
                 outcome = read_in_turn(self.workspace, request)
             except Exception as error:  # whatever a file sets off must not take the page with it
                 self.workspace.report(error)
                 return
-            data = outcome.reading.dataset
-            if only_as is None or (data is not None and data.fingerprint == only_as):
+            if suits(outcome):
                 self._accept(outcome)
         STORE.enforce_budgets(self.workspace)
 

@@ -15,7 +15,7 @@ from recsys_core.limits import MEGABYTE, app_limits
 from recsys_core.ui.data.request import File, Request
 
 # A larger table is parsed again for each correction: that costs a moment, and keeping it would cost runs.
-_TABLE_SHARE_OF_BUDGET = 0.1
+_TABLE_SHARE_OF_BUDGET = 0.05
 _PEAK_PER_PACKED_BYTE = 40
 
 

@@ -40,8 +40,8 @@ def _show_rows(rows: pd.DataFrame, kind: str, words: Words) -> None:
     config = {
         "user": words.user.title(),
         "item": words.item.title(),
-        "name": "Name",
         "value": "Rating" if kind == "ratings" else "Count",
+        "name": "Name",
         "time": st.column_config.DatetimeColumn("Date", format="D MMM YYYY"),
         "category": "Category",
     }
@@ -49,4 +49,6 @@ def _show_rows(rows: pd.DataFrame, kind: str, words: Words) -> None:
 
 
 def _show_table(table: pd.DataFrame, **more: Any) -> None:
-    st.dataframe(table, height=38 + _ROW_HEIGHT * min(len(table), _ROWS), row_height=_ROW_HEIGHT, **more)
+    # Under one key a table would keep the column widths of the table before it.
+    key = f"preview_{hash((*table.columns, *map(str, table.iloc[0]), bool(more)))}"
+    st.dataframe(table, height=38 + _ROW_HEIGHT * min(len(table), _ROWS), row_height=_ROW_HEIGHT, key=key, **more)

@@ -24,8 +24,8 @@ def show_obstacle(intake: Intake, outcome: Outcome) -> None:
             _explain(intake, outcome)
         with st.container(horizontal=True, vertical_alignment="center"):
             aside(
-                f"This is about {outcome.request.file.name}. Your earlier work is safe, and until this is settled "
-                f"the other pages keep showing {intake.workspace.project.title}."
+                f"File: {outcome.request.file.name}. Your earlier work is safe, and the other pages still show "
+                f"{intake.workspace.project.title}."
             )
             st.button("Cancel", size="small", on_click=intake.put_aside)
 

@@ -20,8 +20,8 @@ def show_receipt(workspace: Workspace, project: Project) -> None:
             label, cost = f"The {receipt.unit} left out", reading_cost(len(receipt.packed_rows))
             download_button(workspace, project, label, "left_out.csv", _left_out, cost)
     if receipt.kept < receipt.read:
-        count = {receipt.unit.title(): st.column_config.TextColumn(alignment="right", width="small")}
-        st.dataframe(receipt_table(receipt), hide_index=True, column_config=count)
+        count = {receipt.unit.title(): st.column_config.TextColumn(alignment="right")}
+        st.dataframe(receipt_table(receipt), hide_index=True, column_config=count, width="content")
     with st.container(gap="xxsmall"):
         for note in receipt.notes:
             aside(note)

@@ -23,14 +23,15 @@ _LOOKS = {
 
 def show_headline(project: Project) -> None:
     data, words = project.data, project.words
-    with st.container(horizontal=True, vertical_alignment="center"):
-        with st.container(gap="xxsmall"):
-            if project.sample:
-                lead(SAMPLES[project.sample].description)
-                aside(SAMPLES[project.sample].credit)
-            else:
-                lead(f"{project.title} is loaded, and every page now uses it.")
-        if st.button("Next: train a model", type="primary", icon=":material/arrow_forward:", icon_position="right"):
+    finding, step = st.columns([3, 1], vertical_alignment="center")
+    with finding, st.container(gap="xxsmall"):
+        if project.sample:
+            lead(SAMPLES[project.sample].description)
+            aside(SAMPLES[project.sample].credit)
+        else:
+            lead(f"{project.title} is loaded, and every page now uses it.")
+    with step:
+        if st.button("Next: train a model", type="primary", icon=":material/arrow_forward:", width="stretch"):
             st.switch_page(page("train"))
     grid = st.grid(4, min_column_width=130)
     grid.metric(words.users.title(), f"{len(data.users):,}")
@@ -63,16 +64,16 @@ def show_health(intake: Intake, project: Project) -> None:
 def show_filters(intake: Intake, outcome: Outcome, wanted: bool = False) -> None:
     guesses = [outcome.reading.guesses[keyword] for keyword in FILTERS if keyword in outcome.reading.guesses]
     if guesses:
-        in_use = any(keyword in outcome.request.choices for keyword in FILTERS)
+        in_use = any(guess.value not in (None, 0, 1) for guess in guesses)
         with st.expander("Use part of the data", wanted or in_use, icon=":material/filter_list:"):
             st.caption("Leave out users and items with little history, or keep a sample of users to train faster.")
-            show_controls(intake, guesses, columns=4)
+            show_controls(intake, guesses)
 
 
 def show_charts(project: Project) -> None:
     data, words = project.data, project.words
     grid = st.grid(3, min_column_width=260, gap="medium")
-    with grid.card("The ratings given" if data.kind == "ratings" else "How often a pair comes"):
+    with grid.card("The ratings given" if data.kind == "ratings" else f"Count per {words.user} and {words.item}"):
         chart(value_histogram(data), "How often each value occurs")
     with grid.card(f"{words.items.title()} per {words.user}"):
         chart(activity_histogram(data, words), "How many items the users have")

@@ -1,6 +1,7 @@
 """Bringing a run back from its settings file, whether that comes before its data or after."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import streamlit as st
 
@@ -8,6 +9,7 @@ from recsys_core.errors import DataError
 from recsys_core.exports.settings_file import SavedRun, read_settings
 from recsys_core.hosting import tasks
 from recsys_core.ui.data.intake import Intake
+from recsys_core.ui.data.outcome import Outcome
 from recsys_core.ui.data.request import NAME_KEYWORDS, Request, without
 from recsys_core.ui.data.uploader import take_upload
 from recsys_core.ui.navigation import link_to
@@ -52,7 +54,7 @@ def continue_restoring(intake: Intake, link_to_data: bool = False) -> None:
         same_names = bool(names) == bool(origin.names_file)
         choices = origin.reading if same_names else without(origin.reading, *NAME_KEYWORDS)
         with st.spinner("Reading your file as the settings say…"):
-            intake.read(Request(file, names, choices), only_as=origin.fingerprint)
+            intake.read(Request(file, names, choices), partial(_gives, origin.fingerprint))
         waiting.tried = file.digest
     if workspace.project.data.fingerprint == origin.fingerprint:
         if origin.names_file and workspace.project.data.items.names is None:
@@ -60,6 +62,10 @@ def continue_restoring(intake: Intake, link_to_data: bool = False) -> None:
         _train(intake)
         st.rerun()
     _show_waiting(intake, waiting.saved, link_to_data)
+
+
+def _gives(fingerprint: str, outcome: Outcome) -> bool:
+    return outcome.reading.dataset is not None and outcome.reading.dataset.fingerprint == fingerprint
 
 
 def _train(intake: Intake) -> None:
