@@ -14,7 +14,7 @@ from recsys_core.evaluation.metrics import list_quality
 
 MOST_TRIPLES = 150
 LEARNING_RATE = 0.3
-SEED = 3
+SEED = 95  # on the starting table, no two vectors begin on top of each other, and Alex is drawn first
 _SPREAD = 0.5  # wide enough for the starting vectors to be told apart in a picture
 _CURVE_POINTS = 20
 

@@ -74,5 +74,5 @@ def search_scores(texts: Sequence[str], by_meaning: np.ndarray, by_matching: np.
     ]
     y_axis = style.named_axis(texts, 36, range=[len(texts) - 0.5, -0.5])
     x_axis = {"range": [min(0, by_meaning.min()) - 0.05, 1.05], "dtick": 0.5}
-    legend = {"orientation": "v", "x": 1, "xanchor": "right", "y": 0, "bgcolor": "rgba(0,0,0,0)"}
-    return slide(traces, "", "", 40 + 20 * max(len(texts), 3), xaxis=x_axis, yaxis=y_axis, legend=legend)
+    legend = {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"}
+    return slide(traces, "", "", 66 + 20 * max(len(texts), 3), xaxis=x_axis, yaxis=y_axis, legend=legend)

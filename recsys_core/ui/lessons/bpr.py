@@ -56,7 +56,7 @@ def _show_draw(clicks: Dataset, draw: Draw | None, penalty: float) -> None:
         st.text("The vectors are still random. A triple is a listener, a clicked album (i) and an unclicked one (j).")
     else:
         user, clicked, other = clicks.users.labels[draw.user], *clicks.items.labels[[draw.clicked, draw.other]]
-        st.text(f"{user} clicked “{clicked}” (i), not “{other}” (j). The lead is now {draw.margin_after:z.2f}.")
+        st.text(f"{user} prefers {clicked} (i) to {other} (j). Now x = {draw.margin_after:z.2f}.")
         x, z = f"={number(draw.margin_before)}", f"={number(draw.push)}"
     show_formula(
         rf"x&=w\cdot(h_i-h_j){x},\quad z=\sigma(-x){z}",
@@ -68,11 +68,12 @@ def _show_draw(clicks: Dataset, draw: Draw | None, penalty: float) -> None:
 LESSON = Lesson(
     "BPR",
     "AUC counts pairs with a step, which has no slope to follow, so BPR climbs the smooth ln σ instead. "
-    "Each draw pulls a listener and a clicked album together and pushes an unclicked one away, hardest when wrong.",
+    "Each draw turns a listener towards a clicked album and away from an unclicked one, hardest when wrong.",
     CLICKS,
     _show,
-    "Press Play: does Alex end up near Illmatic, which Alex never played? Then raise λ. It is a prior belief that "
-    "the numbers are small, a bell of variance 1/λ; when it is too narrow, every vector shrinks to nothing.",
+    "Press Play: of the albums that Alex never played, which ends up most nearly in Alex's direction? "
+    "Then raise λ. It is a prior belief that the numbers (the blue ticks) are small, a bell of variance 1/λ. "
+    "When it is too narrow, every vector shrinks to nothing.",
     f"{LECTURE}, which follows Rendle and others (UAI 2009)",
     "The lecture's figure adds λΘ in the update, which would push the vectors outwards. It has to be subtracted.",
 )

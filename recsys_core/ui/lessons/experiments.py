@@ -54,7 +54,7 @@ def _attempt(sample: str, recipe: Recipe) -> str:
     try:
         tasks.wait_for(lambda: trained(algorithm, train, recipe.seed), algorithm.cost(train))
     except TrainingError as error:
-        return str(error)
+        return f"The largest left no model at all. {error}"
     return "The largest rate did not diverge this time."
 
 
@@ -108,7 +108,10 @@ def _show_curves(runs: dict[str, Run]) -> None:
         st.markdown("**Error on held-out ratings**")
         colours = dict(zip(runs, _RUN_COLOURS, strict=False))
         figure = overlaid_curves({name: run.curve for name, run in runs.items()}, "rmse", yardsticks, colours)
-        chart(figure.update_layout(height=_CURVE_HEIGHT), "Held-out RMSE of each run, by epoch")
+        chart(
+            figure.update_layout(height=_CURVE_HEIGHT, xaxis_type="linear", xaxis_dtick=10),
+            "Held-out RMSE of each run, by epoch",
+        )
     with panels.container(gap="xsmall"):
         st.markdown(f"**{name}: training against held out**")
         figure = learning_curve(last.curve, "rmse", yardsticks, last.algorithm.epoch_count, _CURVE_HEIGHT)

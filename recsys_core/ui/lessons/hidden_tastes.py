@@ -31,7 +31,7 @@ def _show(view: View) -> None:
         data = RATINGS.edit(view, read_ratings)
     with right:
         restart = {"on_change": st.session_state.pop, "args": (view.key("steps"), None)}
-        part = view.choice("part", "Part", _PARTS, label_visibility="collapsed", **restart)
+        part = view.choice("part", "Part", _PARTS, label_visibility="collapsed", wrap=False, **restart)
     if part == "svd":
         with right:
             _explain_blanks(data)
@@ -96,7 +96,7 @@ def _show_fillings(data: Dataset) -> None:
 
 LESSON = Lesson(
     "Hidden tastes",
-    "Two numbers for each person (W) and two for each film (H) can stand in for the whole table: Φ ≈ W·Hᵀ. "
+    "Two numbers for each person (W) and two for each film (H) can stand in for the whole table: Φ\u00a0≈\u00a0W·Hᵀ. "
     "Each update looks at one known rating and nudges that person and that film to shrink the error.",
     RATINGS,
     _show,

@@ -32,9 +32,9 @@ def _show(view: View) -> None:
         if not counts[user]:
             st.text(f"{clicks.users.labels[user]} clicked {'every' if clicked else 'no'} album: there are no pairs.")
     left.markdown(
-        f"1. A clicked album is preferred to an unclicked one: **{counts[user]}** marked **+**\n"
-        f"2. Nothing is known between two clicked albums: **{clicked * (clicked - 1) // 2}** marked **?**\n"
-        f"3. Nothing is known between two unclicked albums: **{others * (others - 1) // 2}** marked **?**\n\n"
+        f"1. A clicked album beats an unclicked one (+ and −). Pairs: **{counts[user]}**\n"
+        f"2. Two clicked albums have no known order (?). Pairs: **{clicked * (clicked - 1) // 2}**\n"
+        f"3. Nor have two unclicked albums (?). Pairs: **{others * (others - 1) // 2}**\n\n"
         f"All listeners together give BPR **{counts.sum()}** pairs to learn from, out of {len(clicks)} clicks."
     )
 

@@ -29,7 +29,7 @@ def _show(view: View) -> None:
             window = 5 if view.choice("meet", "Words meet", _MEETINGS) == "window" else None
             shift = pick_number(view, "shift", "Shift (b)", (0.5, 1, 2, 4), 1)
     with right:
-        part = view.choice("part", "Part", _PARTS, label_visibility="collapsed")
+        part = view.choice("part", "Part", _PARTS, label_visibility="collapsed", wrap=False)
     vocabulary = list(corpus.data.items.labels)
     if part == "documents":
         with right:
@@ -63,7 +63,7 @@ def _show(view: View) -> None:
     with right:
         points = words.word_map(embedding.model)
         groups = [Points(["Query"], points[found.words].mean(0)[None], style.PERSON, "star")] if found else []
-        chart(word_plane([*groups, Points(vocabulary, points, style.MODEL)], 250), "The words on a map", "map")
+        chart(word_plane([*groups, Points(vocabulary, points, style.MODEL)], 236), "The words on a map", "map")
         if found:
             order = np.argsort(-found.by_meaning.round(4), kind="stable")
             scores = search_scores([corpus.texts[n] for n in order], found.by_meaning[order], found.by_matching[order])
