@@ -76,6 +76,12 @@ class Algorithm(ABC):
         """Of training, and of ranking every item for every user."""
 
 
+def ranking_cost(data: Dataset) -> Cost:
+    """Of the lists and measures that follow from a model's scores."""
+    users, items = data.shape
+    return Cost(users * items * 5e-10 + len(data) * 3e-8, 3e6 + users * 500 + items * 300)
+
+
 def suited_factors(data: Dataset, most: int) -> int:
     """A small table cannot hold many independent tastes."""
     return max(2, min(most, int(min((data.user_counts > 0).sum(), (data.item_counts > 0).sum())) // 2))

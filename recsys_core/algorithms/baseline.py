@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from recsys_core.algorithms.algorithm import Algorithm, Cost
+from recsys_core.algorithms.algorithm import Algorithm, Cost, ranking_cost
 from recsys_core.algorithms.settings import setting
 from recsys_core.algorithms.shared.bias_model import BiasModel
 from recsys_core.algorithms.shared.biases import BiasSolver, Centring
@@ -39,7 +39,8 @@ class Baseline(Algorithm):
         return {"regularization": items, "user_regularization": users}
 
     def cost(self, data: Dataset) -> Cost:
-        return Cost(len(data) * 5e-8 + len(data.users) * len(data.items) * 1e-9, len(data) * 30)
+        seconds, size = ranking_cost(data)
+        return Cost(seconds + len(data) * 5e-8, size + len(data) * 30)
 
     def train(self, data: Dataset, seed: int) -> Iterator[BiasModel]:
         biases = BiasSolver(data).solve(self.user_regularization, self.regularization)

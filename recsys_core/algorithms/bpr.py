@@ -13,7 +13,7 @@ from recsys_core.algorithms.settings import setting
 from recsys_core.algorithms.shared.biases import Biases
 from recsys_core.algorithms.shared.factor_training import check_stable, factor_cost, grid_size, random_factors
 from recsys_core.algorithms.shared.factors import FactorAlgorithm, FactorModel
-from recsys_core.algorithms.shared.pairwise import MOST_MARK_BYTES, Ascent
+from recsys_core.algorithms.shared.pairwise import Ascent, mark_bytes
 from recsys_core.compute.lanes import pad, padded
 from recsys_core.data.dataset import Dataset
 from recsys_core.errors import TrainingError
@@ -60,8 +60,8 @@ class Bpr(FactorAlgorithm):
         return {"factors": suited_factors(data, 64), "regularization": penalty, "batch": 32 if len(data) >= 2000 else 1}
 
     def cost(self, data: Dataset) -> Cost:
-        seconds, size = factor_cost(data, self.factors, (3 + 8 / self.batch) * len(data) * self.epochs, 30)
-        return Cost(seconds, size + min(MOST_MARK_BYTES, len(data.users) * len(data.items) / 4))
+        seconds, size = factor_cost(data, self.factors, (4 + 16 / self.batch) * len(data) * self.epochs, 30)
+        return Cost(seconds, size + mark_bytes(data))
 
     def _positives(self, data: Dataset) -> Dataset:
         return data if self.liked is None or data.kind == "clicks" else data.subset(data.value >= self.liked)
@@ -76,7 +76,8 @@ class Bpr(FactorAlgorithm):
         rates = np.array([1, 1, self.item_bias], np.float32) * np.float32(self.learning_rate)
         offered, bias = np.flatnonzero(data.item_counts), np.zeros(len(h), np.float32)
         # A group needs enough items to compare, and enough clicks to repay copying them.
-        blocks = max(1, min(grid_size(len(clicks)), len(offered) // 32, len(clicks) // (3 * len(offered))))
+        most = max(1, min(grid_size(len(clicks)), len(offered) // 32, len(clicks) // (2 * len(offered))))
+        blocks = 2 ** int(np.log2(most))  # an odd one out would leave a core idle
         return Ascent(clicks, offered, w, h, bias, rates, self.regularization, self.batch, rng, blocks)
 
     def model(self, data: Dataset, ascent: Ascent) -> FactorModel:

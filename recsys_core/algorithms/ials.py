@@ -61,7 +61,7 @@ class Ials(FactorAlgorithm):
         }
 
     def cost(self, data: Dataset) -> Cost:
-        steps = (_STEPS + 1) * self.epochs * (2 * len(data) + self.factors * sum(data.shape))
+        steps = (_STEPS + 1) * self.epochs * (1.4 * len(data) + self.factors * sum(data.shape))
         return factor_cost(data, self.factors, steps, 40)
 
     def _confidences(self, data: Dataset) -> np.ndarray:
@@ -91,8 +91,9 @@ class Ials(FactorAlgorithm):
                 *scratch,
             )
 
-        pieces = 1 if len(extra) < 5000 else 2 * (1 + len(extra) // 300_000)
-        edges = equal_work(np.diff(rows.starts) + self.factors // 2, pieces).tolist()
+        work = np.diff(rows.starts) + self.factors // 2
+        total = int(work.sum()) * self.factors
+        edges = equal_work(work, 1 if total < 300_000 else 2 * (1 + total // 20_000_000)).tolist()
         run_tasks(solve, list(pairwise(edges)))
 
     def train(self, data: Dataset, seed: int) -> Iterator[FactorModel]:

@@ -3,7 +3,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recsys_core.algorithms.algorithm import Algorithm, Cost
+from recsys_core.algorithms.algorithm import Algorithm, Cost, ranking_cost
 from recsys_core.algorithms.shared.bias_model import BiasModel
 from recsys_core.algorithms.shared.biases import Biases, Centring
 from recsys_core.data.dataset import Dataset
@@ -20,7 +20,8 @@ class Popularity(Algorithm):
     is_yardstick = True
 
     def cost(self, data: Dataset) -> Cost:
-        return Cost(len(data.users) * len(data.items) * 1e-9, len(data) * 10)
+        seconds, size = ranking_cost(data)
+        return Cost(seconds, size + len(data) * 25)
 
     def train(self, data: Dataset, seed: int) -> Iterator[BiasModel]:
         biases = Biases.flat(data, item=data.item_counts.astype(float))

@@ -10,9 +10,9 @@ from recsys_core.algorithms.algorithm import Cost, suited_factors, thinness
 from recsys_core.algorithms.history import History
 from recsys_core.algorithms.settings import setting
 from recsys_core.algorithms.shared.biases import Biases
-from recsys_core.algorithms.shared.decomposition import right_singular_vectors
-from recsys_core.algorithms.shared.factor_training import factor_cost
+from recsys_core.algorithms.shared.decomposition import decomposition_cost, right_singular_vectors
 from recsys_core.algorithms.shared.factors import FactorAlgorithm, FactorModel
+from recsys_core.algorithms.shared.meetings import meetings
 from recsys_core.algorithms.shared.similarity import Similarity
 from recsys_core.algorithms.shared.tables import Rows, click_matrix
 from recsys_core.data.dataset import Dataset
@@ -41,18 +41,18 @@ class Ppmi(FactorAlgorithm):
 
     @classmethod
     def defaults_for(cls, data: Dataset) -> dict[str, Any]:
-        meetings = np.square(data.user_counts, dtype=float).sum()
-        return {
-            "factors": suited_factors(data, 32),
-            "min_together": 1 if meetings < 2e6 else 3,
-            "popularity_weight": round(0.1 + thinness(data), 2),
-        }
+        sides = data.item_counts, data.user_counts
+        fewest = 1 if meetings(*sides).visits < 2e6 else 3
+        while meetings(*sides, fewest).pairs > max(10_000_000, 8 * len(data)):  # the rarest pairs say least
+            fewest += 1 + fewest // 4
+        weight = round(0.1 + thinness(data), 2)
+        return {"factors": suited_factors(data, 32), "min_together": fewest, "popularity_weight": weight}
 
     def cost(self, data: Dataset) -> Cost:
-        meetings = float(np.square(data.user_counts, dtype=float).sum())
-        pairs = min(meetings / self.min_together**2, int((data.item_counts >= self.min_together).sum()) ** 2)
-        seconds, size = factor_cost(data, self.factors, 20 * pairs, 40)
-        return Cost(seconds + meetings * 1e-9 + pairs * 4e-8, 3 * size + 24 * pairs)
+        visits, pairs, _ = meetings(data.item_counts, data.user_counts, self.min_together)
+        seconds, size = decomposition_cost(data, pairs / 2, len(data.items), self.factors)
+        # Tastes make pairs meet somewhat more often than chance would.
+        return Cost(seconds + visits * 1e-9 + pairs * 4e-8, size + 21 * pairs)
 
     def co_occurrences(self, data: Dataset) -> sparse.csr_array:
         """#(x,y): how many users have both items."""

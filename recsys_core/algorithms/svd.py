@@ -9,8 +9,7 @@ from recsys_core.algorithms.algorithm import Cost, suited_factors
 from recsys_core.algorithms.history import History
 from recsys_core.algorithms.settings import setting
 from recsys_core.algorithms.shared.biases import CENTERS, Centring
-from recsys_core.algorithms.shared.decomposition import right_singular_vectors
-from recsys_core.algorithms.shared.factor_training import factor_cost
+from recsys_core.algorithms.shared.decomposition import decomposition_cost, right_singular_vectors
 from recsys_core.algorithms.shared.factors import FactorAlgorithm, FactorModel
 from recsys_core.algorithms.shared.tables import Rows
 from recsys_core.data.dataset import Dataset
@@ -44,8 +43,7 @@ class Svd(FactorAlgorithm):
         return {"factors": suited_factors(data, int(np.clip(len(data) ** 0.5 / 18, 4, 64)))}
 
     def cost(self, data: Dataset) -> Cost:
-        seconds, size = factor_cost(data, self.factors, 40 * len(data), 50)
-        return Cost(seconds + sum(data.shape) * (self.factors + 16) ** 2 * 1e-9, 4 * size)
+        return decomposition_cost(data, len(data), len(data.users), self.factors)
 
     def train(self, data: Dataset, seed: int) -> Iterator[SvdModel]:
         centring = Centring.of(data, self.center)

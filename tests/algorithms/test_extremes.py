@@ -115,6 +115,13 @@ def test_divergence_stops_training_and_offers_a_rate_that_works(name):
     assert_usable(rc.fit(name, planted("ratings"), **caught.value.remedy))
 
 
+@pytest.mark.parametrize("name", RATERS)
+def test_defaults_survive_a_few_enormous_ratings(name):
+    table = planted_table(300, 200)
+    table[0, :3] = 1e5
+    assert_usable(rc.fit(name, from_table(table)))
+
+
 def test_ids_may_be_asked_for_as_numbers_or_text():
     frame = pd.DataFrame({"user": [1, 1, 2, 2, 3], "item": [1, 100, 1, 100, 1], "rating": [5, 1, 4, 2, 3]})
     model = rc.fit("biased_mf", rc.read(frame))

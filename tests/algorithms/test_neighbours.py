@@ -89,8 +89,17 @@ def test_clicks(name, measure, shrinkage, count, density):
 def test_item_knn_scores_alike_whether_or_not_its_lists_fit_in_memory(kind, monkeypatch):
     data = noise(90, 200, 0.2, kind=kind)
     kept = rc.fit("item_knn", data).scores()
-    monkeypatch.setattr(neighbour_model, "KEPT_LIST_BYTES", 0)
+    monkeypatch.setattr(neighbour_model, "kept_list_bytes", lambda data: 0)
     np.testing.assert_allclose(rc.fit("item_knn", data).scores(), kept, atol=1e-6)
+
+
+@pytest.mark.parametrize("measure", ["pearson", "cosine", "jaccard"])
+@pytest.mark.parametrize("preset", [None, "textbook"])
+def test_item_knn_scores_one_user_as_it_does_all(measure, preset):
+    model = rc.fit("item_knn", noise(90, 200, 0.15), preset=preset, similarity=measure, neighbors=5)
+    alone = model.scores("u3")
+    assert not model.item_slabs
+    np.testing.assert_array_equal(alone, model.scores().loc[["u3"]])
 
 
 @both_knns

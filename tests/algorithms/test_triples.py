@@ -12,7 +12,7 @@ from tests.algorithms.tables import dense, from_table, noise, planted
 @pytest.fixture(params=["a mark for each item", "shared marks"])
 def marks(request, monkeypatch):
     if request.param == "shared marks":
-        monkeypatch.setattr(pairwise, "MOST_MARK_BYTES", 1)
+        monkeypatch.setattr(pairwise, "mark_bytes", lambda clicks: 1)
 
 
 def test_triples_are_uniform(marks):
@@ -57,5 +57,5 @@ def test_training_in_blocks_draws_the_same_triples_with_shared_marks(monkeypatch
         return model.h
 
     with_own_marks = learnt()
-    monkeypatch.setattr(pairwise, "MOST_MARK_BYTES", 1)
+    monkeypatch.setattr(pairwise, "mark_bytes", lambda clicks: 1)
     np.testing.assert_array_equal(learnt(), with_own_marks)

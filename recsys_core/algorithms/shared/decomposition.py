@@ -5,7 +5,10 @@ from functools import reduce
 import numpy as np
 from scipy import sparse
 
+from recsys_core.algorithms.algorithm import Cost
+from recsys_core.algorithms.shared.factor_training import factor_cost
 from recsys_core.compute.threads import checkpoint, run_tasks, serial_blas, spans
+from recsys_core.data.dataset import Dataset
 
 _EXACT_CELLS = 250_000
 _SPARE_DIRECTIONS = 16
@@ -28,6 +31,14 @@ def right_singular_vectors(matrix: sparse.csr_array, count: int, seed: int) -> t
     missing = count - len(real)
     vectors = vectors[:, :count] * real * np.where(vectors[:, :count].sum(0) < 0, -1, 1)
     return np.pad(values[:count] * real, (0, missing)), np.pad(vectors, ((0, 0), (0, missing))).astype(np.float32)
+
+
+def decomposition_cost(data: Dataset, entries: float, height: int, count: int) -> Cost:
+    """Of a model from a matrix with a column for each item."""
+    width, items = min(count + _SPARE_DIRECTIONS, height, len(data.items)), len(data.items)
+    seconds, size = factor_cost(data, count, 0, 35)
+    seconds += width * (entries * 1.5e-9 + items * 1e-7) + width**2 * ((6 * items + height) * 6e-11 + width * 2e-9)
+    return Cost(seconds, size + width * (24 * items + 8 * height))
 
 
 def _by_iteration(matrix: sparse.csr_array, width: int, seed: int) -> tuple[np.ndarray, np.ndarray]:

@@ -50,8 +50,9 @@ class Descent:
         for vectors, side in zip(self.parameters[:2], counts, strict=True):
             vectors[side > 0, 0] += algorithm.head_start
         bias_rate, mean_rate = algorithm.bias_rates()
-        rates = np.array([algorithm.learning_rate] * 2 + [bias_rate] * 2 + [mean_rate], np.float32)
-        self._rule = (*algorithm.bias_penalties(*counts), rates, np.float32(algorithm.regularization))
+        self._first_rates = np.array([algorithm.learning_rate] * 2 + [bias_rate] * 2 + [mean_rate], np.float32)
+        self._rates = self._first_rates.copy()
+        self._rule = (*algorithm.bias_penalties(*counts), self._rates, np.float32(algorithm.regularization))
 
         # Cells on one diagonal of the grid share no user and no item, so they can run together.
         # A learnt mean is shared by all, and so allows only one cell.
@@ -82,6 +83,7 @@ class Descent:
                 cells = [self._rng.choice(cell, len(cell)) for cell in cells]
             error += sum(run_tasks(self.apply, cells))
         self.epoch += 1
+        self._rates[:] = self._first_rates / (1 + self.algorithm.slowdown * self.epoch)
         # Errors show divergence only an update late, so the last epoch checks the parameters too.
         final = self.parameters if self.epoch == self.algorithm.epochs else ()
         check_stable(self.algorithm, self.epoch, (error / len(self.data)) ** 0.5, *final)

@@ -4,16 +4,22 @@ from typing import Any
 
 import numpy as np
 
-from recsys_core.algorithms.algorithm import Cost
+from recsys_core.algorithms.algorithm import Cost, ranking_cost
 from recsys_core.compute.lanes import LANES, padded
 from recsys_core.data.dataset import Dataset
 from recsys_core.errors import TrainingError
+
+_POOL = 2**12
 
 
 def random_factors(rng: np.random.Generator, counts: np.ndarray, factors: int, spread: float) -> np.ndarray:
     """Padded for kernels. Whoever has no rows stays at zero and uses up no random numbers."""
     matrix, present = padded(len(counts), factors), counts > 0
-    matrix[present, :factors] = rng.standard_normal((present.sum(), factors), np.float32) * np.float32(spread)
+    shape = int(present.sum()), factors
+    pool = rng.standard_normal(min(shape[0] * factors, _POOL), np.float32) * np.float32(spread)
+    # Picking from a pool of normal numbers is several times quicker than drawing each anew.
+    picks = pool.reshape(shape) if len(pool) < _POOL else pool.take(rng.integers(_POOL, size=shape, dtype=np.uint16))
+    matrix[present, :factors] = picks
     return matrix
 
 
@@ -24,7 +30,7 @@ def grid_size(rows: int) -> int:
 
 def check_stable(algorithm: Any, epoch: int, size: float, *arrays: np.ndarray) -> None:
     """`size` is a mean error or margin, of order one in any healthy run."""
-    if size < 1e4 and all(np.abs(array).max() < 1e6 for array in arrays):
+    if size < 1e4 and all(array.min() > -1e6 and array.max() < 1e6 for array in arrays):
         return
     rate, default = algorithm.learning_rate, algorithm.declared()["learning_rate"].default
     # A step overshoots once the rate times the penalty, or times the size of the starting vectors, nears one.
@@ -40,5 +46,5 @@ def check_stable(algorithm: Any, epoch: int, size: float, *arrays: np.ndarray) -
 def factor_cost(data: Dataset, factors: int, vector_steps: float, bytes_per_row: int) -> Cost:
     """`vector_steps` counts the passes of training over one row of factors."""
     (users, items), width = data.shape, factors + LANES
-    seconds = vector_steps * width * 7e-11 + users * items * (factors * 3e-11 + 6e-10)
-    return Cost(seconds, (users + 2 * items) * width * 12 + len(data) * bytes_per_row + items * 512)
+    seconds = vector_steps * width * 7e-11 + users * items * factors * 2e-11 + ranking_cost(data).seconds
+    return Cost(seconds, (users + 2 * items) * width * 8 + len(data) * bytes_per_row + ranking_cost(data).bytes)

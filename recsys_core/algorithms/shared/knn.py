@@ -8,10 +8,12 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from recsys_core.algorithms.algorithm import Algorithm, Cost
+from recsys_core.algorithms.algorithm import Algorithm, Cost, ranking_cost
+from recsys_core.algorithms.kernels.similarity import SLAB_ROWS
 from recsys_core.algorithms.settings import setting
 from recsys_core.algorithms.shared.biases import CENTERS, Centring
-from recsys_core.algorithms.shared.neighbour_model import KEPT_LIST_BYTES, NeighbourModel
+from recsys_core.algorithms.shared.meetings import meetings
+from recsys_core.algorithms.shared.neighbour_model import NeighbourModel, kept_list_bytes
 from recsys_core.algorithms.shared.similarity import Similarity
 from recsys_core.algorithms.shared.tables import Rows
 from recsys_core.data.dataset import Dataset
@@ -76,16 +78,26 @@ class Knn(Algorithm):
 
     def cost(self, data: Dataset) -> Cost:
         rows, columns = (data.user_counts, data.item_counts)[:: 1 if self.by_users else -1]
-        visits, ratings = float(np.square(columns, dtype=float).sum()), data.kind == "ratings"
-        pairs = min(visits / 2, len(rows) ** 2 / 2) if self.positive_only or not ratings else len(rows) ** 2
-        listed = pairs if ratings else min(pairs, self.neighbors * len(rows))
-        votes = listed * np.square(rows, dtype=float).sum() / len(data) / 2
-        comparing = visits * 1e-9 + pairs * 1.5e-8
-        if not self.by_users and listed * 8 > KEPT_LIST_BYTES:
-            comparing *= 1 + len(data.users) // NeighbourModel.block_of_users(data)
-        kept = 0 if self.by_users else min(listed * 8, KEPT_LIST_BYTES) + min(len(rows) * len(columns) * 8, 2**26)
-        seconds = comparing + votes * 7e-10 + len(rows) * len(columns) * 4e-9
-        return Cost(seconds, len(data) * 50 + kept + sum(data.shape) * 2000)
+        ratings, met, cells = data.kind == "ratings", meetings(rows, columns), len(rows) * len(columns)
+        if not ratings:  # the nearest tend to be those with many entries
+            listed = min(met.pairs, self.neighbors * len(rows))
+            votes = min(met.entries, listed * np.square(rows, dtype=float).sum() / len(data))
+        elif not self.positive_only:
+            listed, votes = len(rows) ** 2, len(rows) * len(data)
+        else:
+            enough = meetings(rows, columns, 2) if self.similarity == "pearson" and self.shrinkage else met
+            positive = 1 if self.similarity == "jaccard" or self.center == "none" else 0.55
+            listed, votes = positive * enough.pairs, positive * enough.entries
+        comparing = (1 + ratings) * (met.visits * 7e-10 + met.pairs * 6e-9) + listed * 1.5e-8
+        # Two threads each hold a slab's keys, sorted and not, and a block of scores.
+        size = len(data) * 45.0 + 2 * SLAB_ROWS * (len(rows) * 16 + len(columns) * 8)
+        if not self.by_users:
+            blocks = -(-len(data.users) // NeighbourModel.block_of_users(data))
+            kept = min(listed * 10, kept_list_bytes(data))
+            comparing *= 1 + blocks * (1 - kept / max(listed * 10, 1))
+            votes += 5 * blocks * listed
+            size += kept + 4 * min(2, blocks) * cells / blocks
+        return Cost(comparing + votes * 6e-10 + cells * 3e-9, size + ranking_cost(data).bytes)
 
     def similarity_among(self, rows: Rows, columns: Rows, ratings: bool) -> Similarity:
         return Similarity.among(
@@ -104,7 +116,7 @@ class Knn(Algorithm):
         centring = Centring.of(data, self.center)
         by_user = Rows.by_user(data, centring.deviations(data))
         by_item, ratings = by_user.transposed(len(data.items)), data.kind == "ratings"
-        yield NeighbourModel(
+        model = NeighbourModel(
             algorithm=self,
             train=data,
             centring=centring,
@@ -113,3 +125,6 @@ class Knn(Algorithm):
             among_users=self.similarity_among(by_user, by_item, ratings),
             among_items=self.similarity_among(by_item, by_user, ratings),
         )
+        if not (ratings or self.by_users):  # the first list for anybody would wait for all of them
+            model.keep_item_lists()
+        yield model

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
@@ -16,14 +17,17 @@ from recsys_core.algorithms.shared.tables import Rows
 from recsys_core.algorithms.terms import Term, bias_terms, fallback_term
 from recsys_core.compute.threads import run_tasks, spans
 from recsys_core.data.dataset import Dataset
-from recsys_core.limits import MEGABYTE, python_limits
 
 if TYPE_CHECKING:
     from recsys_core.algorithms.shared.knn import Knn
 
-KEPT_LIST_BYTES = python_limits().job_mb * MEGABYTE // 6
 # On clicks, items that no neighbour has are ordered by popularity, scaled to stay below any real score.
 _POPULARITY_CEILING = 1e-9
+
+
+def kept_list_bytes(data: Dataset) -> int:
+    """How much item kNN may spend on keeping its lists. Those that do not fit are computed again when needed."""
+    return max(100_000_000, 60 * len(data))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -65,7 +69,7 @@ class NeighbourModel(Model):
         slab = self.item_slabs.get(span.start)
         if slab is None:
             slab = self.among_items.slab(np.arange(span.start, span.stop), self._listed)
-            if sum(kept.keys.nbytes for kept in list(self.item_slabs.values())) < KEPT_LIST_BYTES:
+            if sum(kept.keys.nbytes for kept in list(self.item_slabs.values())) < kept_list_bytes(self.train):
                 self.item_slabs[span.start] = slab
         return slab
 
@@ -78,9 +82,22 @@ class NeighbourModel(Model):
         if self.by_users:
             return SLAB_ROWS
         block = self.block_of_users(self.train)
-        if user_count > block and not self.item_slabs:
-            run_tasks(lambda span: len(self._item_slab(span)), spans(len(self.items), SLAB_ROWS))
+        if user_count > block:
+            self.keep_item_lists()
         return block
+
+    def keep_item_lists(self) -> None:
+        if not self.item_slabs:
+            run_tasks(lambda span: len(self._item_slab(span)), spans(len(self.items), SLAB_ROWS))
+
+    def _slabs_for(self, votes: Rows) -> Callable[[slice], Slab]:
+        """On ratings only rated items can be neighbours, and a few users have rated few enough to skip the rest."""
+        rated = np.diff(votes.starts) > 0
+        all_kept = len(self.item_slabs) * SLAB_ROWS >= len(rated)
+        if all_kept or not self.predicts_ratings or 4 * rated.sum() > len(rated):
+            return self._item_slab
+        among_rated = self.among_items.with_only(rated)
+        return lambda span: among_rated.slab(np.arange(span.start, span.stop), self._listed)
 
     def _score_rows(self, users: np.ndarray) -> np.ndarray:
         scores = self._base_rows(users)
@@ -89,10 +106,11 @@ class NeighbourModel(Model):
             self._sum(self.among_users.slab(users, self._listed), (self.trained or self).by_user, sums)
             return np.add(scores, sums, out=scores)
         votes = Rows.of(self.by_user.matrix(len(self.items))[users].T.tocsr())
+        slab_of = self._slabs_for(votes)
 
         def add(span: slice) -> None:
             sums = np.empty((span.stop - span.start, len(users)), np.float32)
-            self._sum(self._item_slab(span), votes, sums)
+            self._sum(slab_of(span), votes, sums)
             scores[:, span] += sums.T
 
         run_tasks(add, spans(len(self.items), SLAB_ROWS))

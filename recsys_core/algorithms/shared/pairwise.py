@@ -9,8 +9,12 @@ from recsys_core.compute.lanes import padded
 from recsys_core.compute.threads import run_tasks
 from recsys_core.data.dataset import Dataset
 
-MOST_MARK_BYTES = 2**25
 _EPOCHS_BETWEEN_REGROUPING = 4
+
+
+def mark_bytes(clicks: Dataset) -> int:
+    """For the bits that say what each user clicked. Where they are too few, items share them."""
+    return max(2**20, min(2**27, 16 * len(clicks)))
 
 
 class Ascent:
@@ -41,7 +45,7 @@ class Ascent:
         self._seats = -(-len(offered) // blocks)
         self._scratch = [self._new_scratch() for _ in range(blocks)]
         needed = 2 ** int(np.ceil(np.log2(max(len(h) / 32, 1))))
-        words = min(needed, 2 ** int(np.log2(max(MOST_MARK_BYTES / 4 / len(w), 1))))
+        words = min(needed, 2 ** int(np.log2(max(mark_bytes(clicks) / 4 / len(w), 1))))
         marks = np.zeros((len(w), words), np.uint32)
         kernels.mark_clicks(clicks.user, clicks.item, marks)
         self._lookup = marks, words < needed, clicks.user_starts, clicks.item

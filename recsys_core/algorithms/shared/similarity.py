@@ -82,6 +82,13 @@ class Similarity:
     def of_outsiders(self, queries: Rows) -> Similarity:
         return replace(self, queries=queries, rule=self.rule._replace(among_themselves=False))
 
+    def with_only(self, kept: np.ndarray) -> Similarity:
+        """As if the reference rows outside the mask had no entries."""
+        starts, columns, values = self.reference.by_column
+        entries = np.flatnonzero(kept[columns])
+        by_column = Rows(np.searchsorted(entries, starts), columns[entries], values[entries])
+        return replace(self, reference=self.reference._replace(by_column=by_column))
+
     def __len__(self) -> int:
         return len(self.reference.counts)
 

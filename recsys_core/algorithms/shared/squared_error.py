@@ -12,13 +12,15 @@ import numpy as np
 from recsys_core.algorithms import settings as shared
 from recsys_core.algorithms.algorithm import Cost, suited_factors
 from recsys_core.algorithms.history import History
-from recsys_core.algorithms.kernels.sgd import RATING, apply_ratings
 from recsys_core.algorithms.settings import setting
-from recsys_core.algorithms.shared.descent import Descent, Parameters
-from recsys_core.algorithms.shared.factor_training import check_stable, factor_cost
+from recsys_core.algorithms.shared.descent import Descent
+from recsys_core.algorithms.shared.factor_training import factor_cost
 from recsys_core.algorithms.shared.factors import FactorAlgorithm, FactorModel
-from recsys_core.compute.lanes import pad, padded
+from recsys_core.compute.threads import serial_blas
 from recsys_core.data.dataset import Dataset
+
+# Unlike λ it does not grow with the history: five ratings need holding back, and five hundred do not.
+_NEWCOMER_PENALTY = 2.5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +33,7 @@ class SquaredError(FactorAlgorithm):
         "factors": 2,
         "epochs": 150,
         "learning_rate": 0.1,
+        "slowdown": 0.0,
         "regularization": 0.15,
         "initial_spread": 0.1,
         "normalize": False,
@@ -38,10 +41,14 @@ class SquaredError(FactorAlgorithm):
     }
 
     factors: int = shared.factors(64)
-    epochs: int = shared.epochs(50, (10, 25, 50, 100, 200), follows_data=True)
-    learning_rate: float = shared.learning_rate(0.01, (0.002, 0.005, 0.01, 0.02, 0.05))
+    epochs: int = shared.epochs(40, (10, 20, 40, 80, 160), follows_data=True)
+    learning_rate: float = shared.learning_rate(0.04, (0.005, 0.01, 0.02, 0.04, 0.08), follows_data=True)
     regularization: float = shared.regularization(0.07, (0.01, 0.04, 0.07, 0.1, 0.15, 0.3))
     initial_spread: float = shared.initial_spread(0.02)
+    slowdown: float = setting(
+        0.16, "Slowdown", "After t epochs the rate is α / (1 + slowdown × t): bold steps first, then careful ones.",
+        0, 10, rare=True, follows_data=True,
+    )  # fmt: skip
     tolerance: float = setting(
         0.0, "Tolerance", "Stop once an epoch moves the parameters less than this (ε). 0 never stops early.",
         0, 1000, rare=True,
@@ -58,8 +65,15 @@ class SquaredError(FactorAlgorithm):
     @classmethod
     def defaults_for(cls, data: Dataset) -> dict[str, Any]:
         # A small table gives few updates in an epoch, so it needs more epochs to get anywhere.
-        epochs = int(round(np.clip(50 * (10_000 / len(data)) ** 0.5, 50, 400), -1))
-        return {"factors": suited_factors(data, 64), "epochs": epochs}
+        stretch = float(np.clip((10_000 / len(data)) ** 0.5, 1, 10))
+        # Steps overshoot on a rating that lies about 1 / rate spreads from the mean.
+        furthest = np.ptp(data.value) / (data.value.std() or 1)
+        return {
+            "factors": suited_factors(data, 64),
+            "epochs": int(round(40 * stretch, -1)),
+            "slowdown": round(0.16 / stretch, 2),
+            "learning_rate": float(f"{0.4 / max(furthest, 10):.1g}"),
+        }
 
     @property
     def head_start(self) -> float:
@@ -82,7 +96,7 @@ class SquaredError(FactorAlgorithm):
         return h
 
     def cost(self, data: Dataset) -> Cost:
-        return factor_cost(data, self.factors, 2 * len(data) * self.epochs, 40)
+        return factor_cost(data, self.factors, (2 + self.with_replacement) * len(data) * self.epochs, 35)
 
     def start(self, data: Dataset, seed: int) -> Descent:
         return Descent(self, data, seed)
@@ -97,19 +111,15 @@ class SquaredError(FactorAlgorithm):
                 return
 
     def fold_in(self, model: FactorModel, newcomer: History) -> tuple[np.ndarray, float]:
-        items, count = newcomer.items, len(newcomer.items)
-        ratings = np.zeros(count, RATING)
-        ratings["item"] = np.arange(count)
-        ratings["value"] = (newcomer.rows.value - model.biases.mean - model.biases.item[items]) / model.unit
-        zeros = (np.zeros(size, np.float32) for size in (1, 1, count))
-        own = Parameters(padded(1, self.factors), pad(model.h[items]), *zeros)
-        own.w[0, 0], rng = self.head_start, np.random.default_rng(0)
-        epochs = np.concatenate([rng.permutation(count) for _ in range(model.epoch)])
-        rates = np.array([self.learning_rate, 0, self.bias_rates()[0], 0, 0], np.float32)
-        penalties = self.bias_penalties(np.array([count]), np.ones(count))
-        error = apply_ratings(ratings[epochs], *own, *penalties, rates, np.float32(self.regularization))
-        check_stable(self, 1, error / len(epochs), own.w)
-        return own.w[0, : self.factors], float(own.user_bias[0]) * model.unit
+        """Ridge regression on the items' vectors, starting from the average user."""
+        items = newcomer.items
+        unexplained = (newcomer.rows.value - model.biases.mean - model.biases.item[items]) / model.unit
+        design = np.column_stack([model.h[items], np.full(len(items), float(self.bias_rates()[0] > 0))])
+        average = np.append(model.w.sum(0, float) / np.count_nonzero(model.train.user_counts), 0)
+        with serial_blas:
+            gram = design.T @ design + _NEWCOMER_PENALTY * np.eye(len(average))
+            own = average + np.linalg.solve(gram, design.T @ (unexplained - design @ average))
+        return own[:-1], float(own[-1]) * model.unit
 
 
 def item_shrinkage(data: Dataset) -> float:
