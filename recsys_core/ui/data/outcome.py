@@ -16,7 +16,7 @@ from recsys_core.ui.data.request import File, Request
 
 # A larger table is parsed again for each correction: that costs a moment, and keeping it would cost runs.
 _TABLE_SHARE_OF_BUDGET = 0.05
-_PEAK_PER_PACKED_BYTE = 40
+_PEAK_PER_PACKED_BYTE = 25
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +32,7 @@ def read_in_turn(workspace: Workspace, request: Request) -> Outcome:
 
 
 def reading_cost(packed_bytes: int) -> Cost:
-    """Generous, so that a large file has the server's memory for jobs to itself."""
+    """Judged by the compressed size, since the real size of a .gz or .zip upload is not known yet."""
     return Cost(1, min(packed_bytes * _PEAK_PER_PACKED_BYTE, app_limits().job_mb * MEGABYTE))
 
 
