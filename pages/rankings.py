@@ -13,10 +13,10 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     user = view.pick("user", words.user.title(), train.users, train.user_counts, example_user(run), width=260)
     with st.popover("List options", icon=":material/filter_list:"):
         length = view.slider("length", "Length", 1, 50, 10)
-        allowed, repeats = list_filters(view, train.items)
+        categories, repeats = list_filters(view, train.items)
 assert user is not None
 
-table = top_list(model, user, length, allowed, repeats)
+table = top_list(model, user, length, train.items.in_categories(categories), repeats)
 left, right = st.columns(2, gap="medium")
 with left:
     show_history(train, user, words)

@@ -3,7 +3,7 @@ import streamlit as st
 
 from recsys_core.insight.people import most_active, prospects
 from recsys_core.insight.space import similar_items
-from recsys_core.ui.panels.lists import category_filter, clickable_item_table, similarity_table
+from recsys_core.ui.panels.lists import choose_categories, clickable_item_table, similarity_table
 from recsys_core.ui.panels.why import show_why
 from recsys_core.ui.visit import enter_with_run
 
@@ -13,7 +13,7 @@ view, model, train, words = visit.view, run.model, run.trial.train, run.words
 with st.container(horizontal=True, vertical_alignment="bottom"):
     best_known = int(most_active(train.item_counts, 1)[0])
     item = view.pick("subject", words.item.title(), train.items, train.item_counts, best_known)
-    allowed = category_filter(view, train.items)
+    allowed = train.items.in_categories(choose_categories(view, train.items))
 assert item is not None
 
 if not model.informed_items[item]:

@@ -12,9 +12,9 @@ with st.container(horizontal=True, vertical_alignment="center"):
     with st.popover("Be somebody else", icon=":material/person:"):
         start_from_user(visit, run)
     with st.popover("List options", icon=":material/filter_list:"):
-        allowed, repeats = list_filters(visit.view, run.trial.train.items)
+        categories, repeats = list_filters(visit.view, run.trial.train.items)
 
-you, listed = show_try_it(visit, run, allowed, repeats)
+you, listed = show_try_it(visit, run, run.model.items.in_categories(categories), repeats)
 left, right = st.columns(2, gap="medium")
 with left:
     show_your_map(visit, run, you, height=340)

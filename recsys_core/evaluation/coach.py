@@ -39,7 +39,7 @@ def diagnose_failure(error: DataError | TrainingError) -> Diagnosis:
 def diagnose_cost(algorithm: Algorithm, train: Dataset, limits: Limits) -> Diagnosis | None:
     """A refusal if the job is past the budget, with the largest halving of its size settings that fits."""
     smaller, refusal = algorithm, ""
-    sizes = [name for name in ("factors", "epochs", "neighbors") if name in algorithm.declared()]
+    sizes: list[str] = [name for name in ("factors", "epochs", "neighbors") if name in algorithm.declared()]
     while True:
         try:
             check_affordable(smaller, train, limits)

@@ -84,8 +84,10 @@ def taste_map(
         for start, size in zip(low, span, strict=True)
     )
     legend = {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", "itemsizing": "constant"}
-    layout = {"xaxis": x_axis, "yaxis": y_axis, "legend": legend, "hovermode": "closest"}
-    return style.figure(traces, *plane.titles, height, annotations=[name | _NAME_TAG for name in names], **layout)
+    layout: dict[str, Any] = {"xaxis": x_axis, "yaxis": y_axis, "legend": legend, "hovermode": "closest"}
+    return style.figure(
+        traces, plane.titles[0], plane.titles[1], height, annotations=[name | _NAME_TAG for name in names], **layout
+    )
 
 
 def _points(side: int, positions: np.ndarray, points: np.ndarray, labels: np.ndarray, name: str, marker: Any) -> Any:

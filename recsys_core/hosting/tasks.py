@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import math
-import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from recsys_core.algorithms import ALGORITHMS, checked_seed, configure
@@ -16,13 +13,12 @@ from recsys_core.evaluation.coach import TOO_LARGE, Diagnosis, diagnose, diagnos
 from recsys_core.evaluation.recipe import Recipe
 from recsys_core.evaluation.run import Run, Training
 from recsys_core.evaluation.trial import Trial
-from recsys_core.evaluation.tuning import Candidate, Tuner, combinations
 from recsys_core.hosting import shared
-from recsys_core.hosting.jobs import QUEUE, Job, Stopped
+from recsys_core.hosting.jobs import QUEUE, Job
 from recsys_core.hosting.project import Project
 from recsys_core.hosting.store import STORE
 from recsys_core.hosting.workspace import Workspace
-from recsys_core.limits import MEGABYTE, app_limits
+from recsys_core.limits import app_limits
 
 Result = TypeVar("Result")
 
@@ -43,7 +39,7 @@ def ensure_first_run(workspace: Workspace) -> None:
         train(workspace, project.recipe)
 
 
-def _prepared(project: Project, recipe: Recipe) -> tuple[Trial, Algorithm]:
+def prepare(project: Project, recipe: Recipe) -> tuple[Trial, Algorithm]:
     checked_seed(recipe.seed)
     trial = project.trial_for(recipe)
     algorithm = configure(recipe.algorithm, trial.train, **recipe.settings)
@@ -52,7 +48,7 @@ def _prepared(project: Project, recipe: Recipe) -> tuple[Trial, Algorithm]:
     return trial, algorithm
 
 
-def _run(job: Job, project: Project, trial: Trial, algorithm: Algorithm, seed: int, whole_job: bool = False) -> Run:
+def run_in(job: Job, project: Project, trial: Trial, algorithm: Algorithm, seed: int, whole_job: bool = False) -> Run:
     """As the whole job it shows its own progress, and Stop keeps the epochs done so far."""
     name = project.name_of(Recipe(algorithm.name, algorithm.settings, seed, trial.split.plan, trial.liked))
     if run := project.runs.get(name or "") or shared.known_run(trial, algorithm, seed):
@@ -79,7 +75,7 @@ def diagnosis_of(run: Run) -> Diagnosis | None:
     return run.derived["diagnosis"]
 
 
-def _keep(workspace: Workspace, project: Project, run: Run, name: str = "", select: bool = True) -> None:
+def keep_run(workspace: Workspace, project: Project, run: Run, name: str = "", select: bool = True) -> None:
     with workspace.lock:
         project.keep(run, name, select)
         released, recipe = workspace.released.get(project.key, {}), Recipe.of(run)
@@ -107,15 +103,15 @@ def train(workspace: Workspace, recipe: Recipe, name: str = "", fill_form: bool 
             workspace.report(error)
 
     def work(job: Job) -> None:
-        _keep(workspace, project, _run(job, project, trial, algorithm, recipe.seed, whole_job=True), name)
+        keep_run(workspace, project, run_in(job, project, trial, algorithm, recipe.seed, whole_job=True), name)
 
     try:
-        trial, algorithm = _prepared(project, recipe)
+        trial, algorithm = prepare(project, recipe)
     except (DataError, TrainingError) as error:
         fail(error)
     else:
         if run := shared.known_run(trial, algorithm, recipe.seed):
-            _keep(workspace, project, run, name)
+            keep_run(workspace, project, run, name)
         else:
             workspace.start(f"Training {algorithm.title}", algorithm.cost(trial.train), work, fail)
 
@@ -126,7 +122,7 @@ def train_several(workspace: Workspace, recipes: Mapping[str, Recipe], title: st
     refusals: list[str] = []
     for name, recipe in recipes.items():
         try:
-            plans.append((name, *_prepared(project, recipe), recipe.seed))
+            plans.append((name, *prepare(project, recipe), recipe.seed))
         except (DataError, TrainingError) as error:
             refusals.append(str(error))
 
@@ -134,8 +130,8 @@ def train_several(workspace: Workspace, recipes: Mapping[str, Recipe], title: st
         for done, (name, trial, algorithm, seed) in enumerate(plans):
             job.fraction, job.note = done / len(plans), f"{algorithm.title}, {done + 1} of {len(plans)}"
             try:
-                run = _run(job, project, trial, algorithm, seed)
-                _keep(workspace, project, run, "" if name == algorithm.title else name, select=False)
+                run = run_in(job, project, trial, algorithm, seed)
+                keep_run(workspace, project, run, "" if name == algorithm.title else name, select=False)
             except TrainingError as error:
                 refusals.append(str(error))
         if refusals:
@@ -154,65 +150,6 @@ def compare_all(workspace: Workspace) -> None:
         if algorithm.accepts(project.data.kind)
     }
     train_several(workspace, recipes, "Training every algorithm")
-
-
-@dataclass(frozen=True)
-class Tuning:
-    """What a tuning job has found so far."""
-
-    varied: tuple[str, ...]  # the settings of a sweep or a grid; none for a search
-    measure: str
-    sampled: bool
-    candidates: list[Candidate]  # the first is the one to beat
-    best: Candidate
-    recipe: Recipe  # of the best
-
-
-def tune(workspace: Workspace, recipe: Recipe, values: Mapping[str, Sequence[Any]], seconds: float) -> None:
-    """A grid over `values`, or with none a search for `seconds`. The best becomes a normal run."""
-    project = workspace.project
-    try:
-        trial, base = _prepared(project, recipe)
-        cost = _tuning_cost(trial, base, values, seconds)
-        tuner = Tuner(trial, base, recipe.seed, replace(app_limits(), job_mb=math.ceil(cost.bytes / MEGABYTE)))
-    except (DataError, TrainingError) as error:
-        workspace.report(error)
-        return
-    count = 1 + len(combinations(base, values))
-
-    def work(job: Job) -> None:
-        started, attempts = time.monotonic(), tuner.grid(values) if values else tuner.search(seconds)
-        for done in _until_stopped(attempts):
-            sampled = trial.tuning.sampled and tuner.measure == "ndcg"
-            best = replace(recipe, settings=tuner.best.algorithm.settings)
-            job.live = Tuning(tuple(values), tuner.measure, sampled, list(tuner.tried.values()), tuner.best, best)
-            project.notes["tuning"], job.note = job.live, f"{len(tuner.tried)} tried"
-            job.fraction = min(done / count if values else (time.monotonic() - started) / seconds, 1)
-        if tuner.tried and not job.abandoned:
-            job.stops_itself, job.note = True, "Testing the best"
-            run = _run(job, project, trial, tuner.best.algorithm, recipe.seed)
-            _keep(workspace, project, run, "" if run.algorithm == base else f"{base.title}, tuned")
-            project.set_draft(Recipe.of(run))
-
-    workspace.start(f"Tuning {base.title}", cost, work)
-
-
-def _tuning_cost(trial: Trial, base: Algorithm, values: Mapping[str, Sequence[Any]], seconds: float) -> Cost:
-    """Candidates that need more memory than this are skipped."""
-    limits, costs = app_limits(), [one.cost(trial.train) for one in combinations(base, values)]
-    if values and (seconds := sum(cost.seconds for cost in costs)) > limits.job_seconds:
-        raise TrainingError(
-            f"These {len(costs)} trainings would take about {seconds:,.0f} seconds, and a job may take "
-            f"{limits.job_seconds:,}. Let “Find good settings” choose, or use a sample of users."
-        )
-    most = max(cost.bytes for cost in costs) * (1 if values else 3)
-    return Cost(seconds, min(most, limits.job_mb * MEGABYTE))
-
-
-def _until_stopped(attempts: Iterator[Candidate]) -> Iterator[int]:
-    with suppress(Stopped):
-        for done, _ in enumerate(attempts, 1):
-            yield done
 
 
 def wait_for(work: Callable[[], Result], cost: Cost) -> Result:

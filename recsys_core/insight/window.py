@@ -8,11 +8,14 @@ import numpy as np
 import pandas as pd
 
 from recsys_core.algorithms.model import Model
+from recsys_core.compute.threads import spans
 from recsys_core.data.dataset import Dataset
 from recsys_core.data.split import Split
 from recsys_core.insight.people import most_active
 from recsys_core.insight.space import Plane
 from recsys_core.insight.variety import varied
+
+_CELLS_AT_ONCE = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,10 +61,14 @@ def window(
 
 
 def _places(model: Model, users: np.ndarray, items: np.ndarray) -> np.ndarray:
-    table, seen = model.score_table(users), model.train.item_counts > 0
-    own = np.where(seen[items], table[:, items], -np.inf)
-    ordered = np.sort(table[:, seen], axis=1)
-    return np.array([1 + len(row) - np.searchsorted(row, at, "right") for row, at in zip(ordered, own, strict=True)])
+    seen, places = model.train.item_counts > 0, []
+    for span in spans(len(users), _CELLS_AT_ONCE // len(seen)):
+        for row in model.score_table(users[span]):
+            ordered = np.sort(row[seen])
+            places.append(
+                1 + len(ordered) - np.searchsorted(ordered, np.where(seen[items], row[items], -np.inf), "right")
+            )
+    return np.array(places)
 
 
 def _cells(data: Dataset, users: np.ndarray, items: np.ndarray) -> np.ndarray:
@@ -91,6 +98,6 @@ def _taste_order(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def cross_section(plane: Plane, train: Dataset, size: int) -> tuple[np.ndarray, np.ndarray]:
     """Users and well-known items from all over the map. The very busiest users have no blanks left to fill."""
-    active = np.count_nonzero(train.user_counts)
+    active = int(np.count_nonzero(train.user_counts))
     users = varied(plane.users, train.user_counts, skipping=active // 10 if active > 200 else 0)
     return users[:size], varied(plane.items, train.item_counts)[:size]

@@ -26,6 +26,11 @@ _SECTIONS = {
     "Learn": {"lessons": ("Lessons", "school"), "experiments": ("Experiments", "science")},
 }
 _PAGES = {stem: look for section in _SECTIONS.values() for stem, look in section.items()}
+# Two tables side by side need the room, and the theme has no option for side margins.
+_MARGINS = """<style>
+@media (min-width: 900px) { [data-testid="stMainBlockContainer"] { padding: 3.25rem 2.5rem 4rem; } }
+h1 { padding: 0.5rem 0 0.75rem !important; }
+</style>"""
 
 
 def page(stem: str) -> st.Page:
@@ -43,6 +48,7 @@ def serve() -> None:
     st.set_page_config(page_icon="🧭", layout="wide", initial_sidebar_state=210)
     current = st.navigation({name: [page(stem) for stem in stems] for name, stems in _SECTIONS.items()}, expanded=True)
     st.set_page_config(f"{current.title} · Tastemap")
+    st.html(_MARGINS)
     st.session_state.address = None
     current.run()
     if (address := st.session_state.address) and (parameters := address()) != st.query_params.to_dict():

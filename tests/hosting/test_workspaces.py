@@ -12,6 +12,7 @@ from recsys_core.hosting import tasks
 from recsys_core.hosting.footprint import footprint
 from recsys_core.hosting.jobs import QUEUE
 from recsys_core.hosting.store import Store
+from recsys_core.hosting.tuning import tune
 from recsys_core.hosting.workspace import Workspace
 from tests.evaluation.worlds import world
 
@@ -140,6 +141,6 @@ def test_past_the_total_budget_the_longest_absent_visitor_goes_first(store, monk
 
 def test_tuning_makes_a_normal_run_of_the_best(store):
     workspace = visitor(store, world())
-    tasks.tune(workspace, Recipe("biased_mf", {"epochs": 2}), {"epochs": [5, 50]}, 0)
+    tune(workspace, Recipe("biased_mf", {"epochs": 2}), {"epochs": [5, 50]}, 0)
     assert finish(workspace).algorithm.epochs == 50
     assert workspace.project.selected == "Biased matrix factorisation, tuned"

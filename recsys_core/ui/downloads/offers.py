@@ -25,6 +25,7 @@ from recsys_core.limits import app_limits
 from recsys_core.ui.data.intake import outcome_of
 from recsys_core.ui.downloads.button import QUICK, download_button
 from recsys_core.ui.navigation import link_to
+from recsys_core.ui.panels.lists import list_filters
 from recsys_core.ui.visit import Visit
 
 _LONGEST_LIST = 100
@@ -48,9 +49,7 @@ def show_lists(visit: Visit, run: Run) -> None:
         st.subheader("Lists to use", anchor=False)
         with st.popover("List options", icon=":material/filter_list:"):
             length = view.slider("per_list", "Length", 1, _LONGEST_LIST, 10)
-            choices = list(run.model.items.members)[:1000]
-            categories = view.several("categories", "Only these categories", choices) if choices else []
-            repeats = view.toggle("repeats", "Allow repeats", help="Also offer what they already have.")
+            categories, repeats = list_filters(view, run.model.items)
     options = ListOptions(length, tuple(categories), repeats)
     narrowed = " Only the chosen categories are offered." * bool(categories)
     if run.verdict.lists.outcome == "worse":

@@ -36,7 +36,7 @@ def _show(workspace: Workspace, recipe: Recipe, diagnosis: Diagnosis, is_error: 
                     on_click=tasks.train,
                     args=(workspace, mended(recipe, diagnosis.remedy)),
                 )
-            if diagnosis.title == TOO_LARGE:
+            if diagnosis.title == TOO_LARGE and not workspace.project.sample:
                 link_to("data", "Use a sample of the users")
             if is_error:
                 st.button(

@@ -71,16 +71,15 @@ def similarity_table(
         st.caption(f"The model knows of no {noun} like this one.")
 
 
-def category_filter(view: View, items: IdMap) -> np.ndarray | None:
-    """The mask of the chosen categories, if any."""
+def choose_categories(view: View, items: IdMap) -> list[str]:
     options = list(items.members)[:1000]
-    return items.in_categories(view.several("categories", "Only these categories", options) if options else [])
+    return view.several("categories", "Only these categories", options) if options else []
 
 
-def list_filters(view: View, items: IdMap) -> tuple[np.ndarray | None, bool]:
-    """The allowed items, and whether known ones may be offered again."""
-    allowed = category_filter(view, items)
-    return allowed, view.toggle("repeats", "Allow repeats", help="Also offer what they already have, as for groceries.")
+def list_filters(view: View, items: IdMap) -> tuple[list[str], bool]:
+    """The chosen categories, and whether known items may be offered again."""
+    help = "Also offer what they already have, as for groceries."
+    return choose_categories(view, items), view.toggle("repeats", "Allow repeats", help=help)
 
 
 def show_recommendations(run: Run, user: int, table: pd.DataFrame, view: View | None = None) -> int | None:

@@ -6,7 +6,7 @@ import streamlit as st
 
 from recsys_core.evaluation.run import Training
 from recsys_core.hosting.jobs import QUEUE, Job
-from recsys_core.hosting.tasks import Tuning
+from recsys_core.hosting.tuning import Tuning
 from recsys_core.hosting.workspace import Workspace
 from recsys_core.ui.panels.curves import show_curve, show_tuning
 

@@ -10,9 +10,8 @@ from recsys_core.algorithms import ALGORITHMS, configure
 from recsys_core.algorithms.algorithm import Algorithm
 from recsys_core.evaluation.measures import MEASURES
 from recsys_core.evaluation.tuning import DEFAULT_SECONDS, search_space
-from recsys_core.hosting import tasks
 from recsys_core.hosting.project import Project
-from recsys_core.hosting.tasks import Tuning
+from recsys_core.hosting.tuning import Tuning, tune
 from recsys_core.ui.panels.curves import show_tuning
 from recsys_core.ui.panels.verdict import show_verdict
 from recsys_core.ui.text import lead
@@ -46,7 +45,7 @@ def show_controls(visit: Visit) -> Algorithm:
         type="primary",
         icon=":material/play_arrow:",
         disabled=bool(visit.job) or trial.split.too_small,
-        on_click=tasks.tune,
+        on_click=tune,
         args=(visit.workspace, replace(recipe, algorithm=name, settings={}), values, seconds),
     )
     if trial.split.too_small:
