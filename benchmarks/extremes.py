@@ -8,6 +8,7 @@ import gzip
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from subprocess import Popen
 
 import numpy as np
@@ -65,11 +66,11 @@ def heaviest_links() -> dict[str, str]:
 
 
 def _kill_past(server: Popen[bytes], cap: float) -> None:
-    while server.poll() is None:
-        if megabytes(server.pid, "VmRSS") > cap:
-            print(f"Killed past {cap:.0f} MB", flush=True)
-            server.kill()
-        time.sleep(0.05)
+    with suppress(OSError, IndexError):  # the server has ended
+        while megabytes(server.pid, "VmRSS") <= cap:
+            time.sleep(0.05)
+        print(f"Killed past {cap:.0f} MB", flush=True)
+        server.kill()
 
 
 def _tour(visitor: Visitor, case: str, server: Popen[bytes], started: float) -> None:
@@ -84,7 +85,7 @@ def _tour(visitor: Visitor, case: str, server: Popen[bytes], started: float) -> 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=["links", "uploads"])
-    parser.add_argument("--cap", type=float, default=1000, help="MB")
+    parser.add_argument("--cap", type=float, default=1200, help="MB")
     arguments = parser.parse_args()
     with running_server() as (address, server):
         threading.Thread(target=_kill_past, args=(server, arguments.cap), daemon=True).start()

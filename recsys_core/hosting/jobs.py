@@ -11,6 +11,7 @@ from typing import Any
 from recsys_core.algorithms.algorithm import Cost
 from recsys_core.compute.threads import Supervisor, supervised, thread_limit
 from recsys_core.errors import TrainingError
+from recsys_core.hosting.allocator import return_memory
 from recsys_core.limits import MEGABYTE, app_limits, is_local
 
 _WORKERS = 2
@@ -103,6 +104,7 @@ class JobQueue:
             job.on_failure(error)
         finally:
             job.live = None
+            return_memory()
             with self._changed:
                 self._running.remove(job)
                 self._changed.notify_all()

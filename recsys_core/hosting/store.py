@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-import ctypes
 import gc
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from weakref import WeakSet
 
-import pyarrow as pa
-
+from recsys_core.hosting.allocator import keep_heap_small, return_memory
 from recsys_core.hosting.footprint import footprint
 from recsys_core.hosting.jobs import QUEUE
 from recsys_core.hosting.workspace import Workspace
@@ -34,6 +31,7 @@ class Store:
         with self._lock:
             self._workspaces.add(workspace)
             if self._sweeper is None:
+                keep_heap_small()
                 self._sweeper = threading.Thread(target=self._sweep_for_ever, name="tastemap-sweeper", daemon=True)
                 self._sweeper.start()
 
@@ -67,7 +65,7 @@ class Store:
             self.evict_idle(time.monotonic())
             self.enforce_budgets()  # runs grow as their maps and lists are made
             gc.collect()
-            _return_memory()
+            return_memory()
 
 
 def _size(workspaces: list[Workspace]) -> int:
@@ -112,13 +110,6 @@ def _evict(workspace: Workspace) -> None:
     if _has_own_work(workspace):
         _empty(workspace)
         workspace.tell("Your work was freed", f"You were away, so your uploads and runs left the server. {_REDO}")
-
-
-def _return_memory() -> None:
-    """Allocators keep freed pages for themselves, and a host counts those against the app."""
-    pa.default_memory_pool().release_unused()
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
 
 
 STORE = Store()

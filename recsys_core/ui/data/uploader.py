@@ -17,7 +17,8 @@ def take_upload(label: str, name: str, on_file: Callable[[str, bytes], None], **
             # A widget with a new key starts empty, and Streamlit forgets the old one's value.
             state[counter] = state.get(counter, 0) + 1
             _free(file.file_id)
-            on_file(file.name, file.getvalue())
+            with file:  # closing it frees its bytes before the reading needs the memory
+                on_file(file.name, file.getvalue())
 
     st.file_uploader(label, key=key, on_change=take, **more)
 
