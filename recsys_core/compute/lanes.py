@@ -82,6 +82,19 @@ def _store(_: Any, matrix: Any, row: Any, column: Any, vector: Any) -> Any:
 
 
 @intrinsic
+def _prefetch(_: Any, matrix: Any, row: Any, column: Any) -> Any:
+    """Ask for the cache line of a cell that will soon be needed, without waiting for it."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        address = builder.bitcast(_address(context, builder, signature.args, values, _Vector(LANES)), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [cgutils.voidptr_t], kind)
+        builder.call(function, [address, *map(cgutils.int32_t, (0, 3, 1))])  # for reading, into every cache, as data
+
+    return (types.void(matrix, row, column), emit)
+
+
+@intrinsic
 def _zero(_: Any) -> Any:
     vector = _Vector(LANES)
     return vector(), lambda *_: ir.Constant(vector.llvm, None)
@@ -152,6 +165,7 @@ _define(operator.mul, "fmul")
 
 # Callers leave out the typing context, so the definitions' signatures do not describe the calls.
 store: Any = _store
+prefetch: Any = _prefetch
 zero: Any = _zero
 four: Any = _four
 total: Any = _total

@@ -4,8 +4,9 @@ import numpy as np
 
 from recsys_core.compute.draws import random_below
 from recsys_core.compute.jit import kernel
-from recsys_core.compute.lanes import LANES, load, store, total, zero
+from recsys_core.compute.lanes import LANES, load, prefetch, store, total, zero
 
+_AHEAD = 8  # ratings, about as long as a read from memory takes
 RATING = np.dtype([("user", np.uint32), ("item", np.uint32), ("value", np.float32)])
 
 
@@ -55,9 +56,13 @@ def apply_ratings(
     """
     w_rate, h_rate, user_rate, item_rate, mean_rate = rates[0], rates[1], rates[2], rates[3], rates[4]
     w_keep, h_keep = np.float32(1) - w_rate * penalty, np.float32(1) - h_rate * penalty
-    squared_error = 0.0
+    squared_error, beyond_cache = 0.0, w.size + h.size > 2**21
     for row in range(len(ratings)):
         u, i = ratings[row]["user"], ratings[row]["item"]
+        if beyond_cache and row + _AHEAD < len(ratings):
+            for k in range(0, w.shape[1], LANES):
+                prefetch(w, ratings[row + _AHEAD]["user"], k)
+                prefetch(h, ratings[row + _AHEAD]["item"], k)
         products = zero()
         for k in range(0, w.shape[1], LANES):
             products = products + load(w, u, k) * load(h, i, k)

@@ -6,7 +6,7 @@ import numpy as np
 
 from recsys_core.compute.draws import random_below
 from recsys_core.compute.jit import inline, kernel
-from recsys_core.compute.lanes import LANES, load, store, total, zero
+from recsys_core.compute.lanes import LANES, load, prefetch, store, total, zero
 
 DRAWN_AT_ONCE = 512
 _STRETCH = 2048
@@ -14,9 +14,9 @@ _REDRAWS = 64  # then the triple is dropped: its user has clicked all, or nearly
 
 
 @kernel
-def mark_clicks(user: np.ndarray, item: np.ndarray, marks: np.ndarray) -> None:
-    """Set one bit for each click. With fewer bits than items, several items share a bit."""
-    last = marks.shape[1] - 1
+def mark_clicks(user: np.ndarray, item: np.ndarray, marks: np.ndarray, shared_marks: bool) -> None:
+    """Set one bit for each click. Shared marks have fewer bits than there are items, and a power of two."""
+    last = marks.shape[1] - 1 if shared_marks else -1
     for row in range(len(user)):
         marks[user[row], (item[row] >> 5) & last] |= 1 << (item[row] & 31)
 
@@ -66,7 +66,7 @@ def draw_triples(
     Items are given as seats in `offered`. Returns how many were drawn.
     Row 3 is scratch. It uses fewer than `count` × 128 random numbers.
     """
-    last = marks.shape[1] - 1
+    last = marks.shape[1] - 1 if shared_marks else -1
     # Every click is equally likely, but one call's come from one stretch, whose users then stay in the cache.
     size = np.uint64(len(clicks))
     first, stretch = random_below(counter - 1, size), _STRETCH if size > _STRETCH else np.int64(size)
@@ -77,12 +77,15 @@ def draw_triples(
     counter += count
     pending = count
     for _ in range(_REDRAWS):
+        for n in range(pending):
+            place, seat = triples[3, n], random_below(counter + n, len(offered))
+            triples[2, place] = seat
+            prefetch(marks, triples[0, place], (offered[seat] >> 5) & last)
         # Failures are listed without a branch and drawn again together: one in five would mispredict.
         failed = 0
         for n in range(pending):
             place = triples[3, n]
-            seat = random_below(counter + n, len(offered))
-            u, j, triples[2, place] = triples[0, place], offered[seat], seat
+            u, j = triples[0, place], offered[triples[2, place]]
             marked = (marks[u, np.uint32((j >> 5) & last)] >> (j & 31)) & 1
             if shared_marks and marked and not _has_clicked(user_starts, clicked, u, j):
                 continue
@@ -148,7 +151,9 @@ def apply_triples(
             at = np.uint32(first + n)
             u, i, j, z = triples[0, at], triples[1, at], triples[2, at], margins[n]
             w_step, h_step = w_rate * z, h_rate * z
+            coming = triples[0, np.uint32(first + n + batch if first + n + batch < count else first + n)]
             for k in range(0, w.shape[1], LANES):
+                prefetch(w, coming, k)
                 w_old, i_old, j_old = load(w, u, k), load(h, i, k), load(h, j, k)
                 store(w, u, k, w_keep * w_old + w_step * (i_old - j_old))
                 store(h, i, k, h_keep * i_old + h_step * w_old)
@@ -189,7 +194,15 @@ def learn_from_clicks(
     for done in range(0, draws, DRAWN_AT_ONCE):
         count = DRAWN_AT_ONCE if draws - done > DRAWN_AT_ONCE else draws - done
         count = draw_triples(
-            clicks, offered, marks, shared_marks, user_starts, clicked, counter + done * 128, count, triples
+            clicks,
+            offered,
+            marks,
+            shared_marks,
+            user_starts,
+            clicked,
+            counter + done * 128,
+            count,
+            triples,
         )
         size += apply_triples(triples, count, batch, w, own_h, own_bias, rates, penalty, margins)
     for seat in range(len(offered)):

@@ -6,6 +6,7 @@ import numpy as np
 
 from recsys_core.algorithms.algorithm import Cost, ranking_cost
 from recsys_core.compute.lanes import LANES, padded
+from recsys_core.compute.threads import spans
 from recsys_core.data.dataset import Dataset
 from recsys_core.errors import TrainingError
 
@@ -14,18 +15,21 @@ _POOL = 2**12
 
 def random_factors(rng: np.random.Generator, counts: np.ndarray, factors: int, spread: float) -> np.ndarray:
     """Padded for kernels. Whoever has no rows stays at zero and uses up no random numbers."""
-    matrix, present = padded(len(counts), factors), counts > 0
-    shape = int(present.sum()), factors
-    pool = rng.standard_normal(min(shape[0] * factors, _POOL), np.float32) * np.float32(spread)
+    matrix, present = padded(len(counts), factors), np.flatnonzero(counts)
+    pool = rng.standard_normal(min(len(present) * factors, _POOL), np.float32) * np.float32(spread)
+    if len(pool) < _POOL:
+        matrix[present, :factors] = pool.reshape(-1, factors)
+        return matrix
     # Picking from a pool of normal numbers is several times quicker than drawing each anew.
-    picks = pool.reshape(shape) if len(pool) < _POOL else pool.take(rng.integers(_POOL, size=shape, dtype=np.uint16))
-    matrix[present, :factors] = picks
+    for span in spans(len(present), 1024):
+        picks = rng.integers(_POOL, size=(span.stop - span.start, factors), dtype=np.uint16)
+        matrix[present[span], :factors] = pool.take(picks)
     return matrix
 
 
 def grid_size(rows: int) -> int:
     """Users and items are each cut into this many blocks: enough to share the work and to fit the caches."""
-    return 1 if rows < 30_000 else int(2 ** np.clip(np.floor(np.log2(rows / 16_000) / 2), 1, 4))
+    return 1 if rows < 30_000 else int(2 ** np.clip(np.floor(np.log2(rows / 16_000) / 2), 1, 3))
 
 
 def check_stable(algorithm: Any, epoch: int, size: float, *arrays: np.ndarray) -> None:
@@ -47,4 +51,4 @@ def factor_cost(data: Dataset, factors: int, vector_steps: float, bytes_per_row:
     """`vector_steps` counts the passes of training over one row of factors."""
     (users, items), width = data.shape, factors + LANES
     seconds = vector_steps * width * 7e-11 + users * items * factors * 2e-11 + ranking_cost(data).seconds
-    return Cost(seconds, (users + 2 * items) * width * 8 + len(data) * bytes_per_row + ranking_cost(data).bytes)
+    return Cost(seconds, (users + 3 * items) * width * 5 + len(data) * bytes_per_row + ranking_cost(data).bytes)

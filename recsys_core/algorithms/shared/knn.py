@@ -89,8 +89,9 @@ class Knn(Algorithm):
             positive = 1 if self.similarity == "jaccard" or self.center == "none" else 0.55
             listed, votes = positive * enough.pairs, positive * enough.entries
         comparing = (1 + ratings) * (met.visits * 7e-10 + met.pairs * 6e-9) + listed * 1.5e-8
-        # Two threads each hold a slab's keys, sorted and not, and a block of scores.
-        size = len(data) * 45.0 + 2 * SLAB_ROWS * (len(rows) * 16 + len(columns) * 8)
+        # Each of two threads holds a slab's keys twice over, and for users also their scores.
+        slab = min(len(rows), 4 * listed / len(rows)) * 16 + self.by_users * len(columns) * 8
+        size = len(data) * 45 + 2 * SLAB_ROWS * slab + len(rows) * 100
         if not self.by_users:
             blocks = -(-len(data.users) // NeighbourModel.block_of_users(data))
             kept = min(listed * 10, kept_list_bytes(data))

@@ -76,7 +76,7 @@ class NeighbourModel(Model):
     @staticmethod
     def block_of_users(data: Dataset) -> int:
         """Item kNN walks all its lists once for each block, so it wants blocks as large as memory allows."""
-        return max(32, 2**23 // len(data.items))
+        return max(32, max(2**23, 2 * len(data)) // len(data.items))
 
     def prepare_to_rank(self, user_count: int) -> int:
         if self.by_users:

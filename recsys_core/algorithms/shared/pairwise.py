@@ -14,7 +14,7 @@ _EPOCHS_BETWEEN_REGROUPING = 4
 
 def mark_bytes(clicks: Dataset) -> int:
     """For the bits that say what each user clicked. Where they are too few, items share them."""
-    return max(2**20, min(2**27, 16 * len(clicks)))
+    return max(2**20, min(2**28, 16 * len(clicks)))
 
 
 class Ascent:
@@ -44,10 +44,10 @@ class Ascent:
         self._grouped = np.empty((len(clicks), 2), np.uint32)
         self._seats = -(-len(offered) // blocks)
         self._scratch = [self._new_scratch() for _ in range(blocks)]
-        needed = 2 ** int(np.ceil(np.log2(max(len(h) / 32, 1))))
-        words = min(needed, 2 ** int(np.log2(max(mark_bytes(clicks) / 4 / len(w), 1))))
+        needed, room = -(-len(h) // 32), max(mark_bytes(clicks) // (4 * len(w)), 1)
+        words = needed if needed <= room else 2 ** int(np.log2(room))
         marks = np.zeros((len(w), words), np.uint32)
-        kernels.mark_clicks(clicks.user, clicks.item, marks)
+        kernels.mark_clicks(clicks.user, clicks.item, marks, words < needed)
         self._lookup = marks, words < needed, clicks.user_starts, clicks.item
         self._regroup()
 
