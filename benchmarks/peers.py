@@ -4,6 +4,7 @@ import argparse
 import warnings
 from collections.abc import Callable
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 import recsys_core as rc
@@ -38,7 +39,8 @@ def peer_settings(work: str, ours: Any) -> dict[str, dict[str, Any]]:
         return {"lenskit": {"max_nbrs": ours.neighbors}}
     implicit = {"factors": ours.factors, "iterations": ours.epochs, "regularization": ours.regularization}
     if work == "bpr":
-        rate = {"learning_rate": ours.learning_rate}
+        # The peers' rate is constant, so they get the mean of ours.
+        rate = {"learning_rate": fmean(ours.learning_rate / (1 + ours.slowdown * n) for n in range(ours.epochs))}
         cornac = {"k": ours.factors, "max_iter": ours.epochs, "lambda_reg": ours.regularization}
         return {"cornac": cornac | rate, "implicit": implicit | rate}
     return {"implicit": implicit | {"alpha": ours.confidence}}

@@ -27,11 +27,11 @@ class Bpr(FactorAlgorithm):
     title = "BPR"
     summary = "Learns to rank what a person chose above what they passed over. Made for clicks and purchases."
     formula = r"x_{ui} = b_i + w_u \cdot h_i"
-    textbook: ClassVar[Mapping[str, Any]] = {"item_bias": False, "batch": 1}
+    textbook: ClassVar[Mapping[str, Any]] = {"learning_rate": 0.025, "slowdown": 0.0, "item_bias": False, "batch": 1}
 
     factors: int = shared.factors(64)
     epochs: int = shared.epochs(200, (25, 50, 100, 200, 400))
-    learning_rate: float = shared.learning_rate(0.025, (0.005, 0.01, 0.025, 0.05, 0.1))
+    learning_rate: float = shared.learning_rate(0.06, (0.015, 0.03, 0.06, 0.12))
     regularization: float = shared.regularization(0.02, (0.002, 0.005, 0.01, 0.02, 0.04, 0.08), follows_data=True)
     liked: float | None = setting(
         None,
@@ -43,6 +43,7 @@ class Bpr(FactorAlgorithm):
     )
     item_bias: bool = setting(True, "Item bias", "Give each item a number for its general appeal.", rare=True)
     initial_spread: float = shared.initial_spread(0.03)
+    slowdown: float = shared.slowdown(0.04)
     batch: int = setting(
         32,
         "Batch",
@@ -57,7 +58,9 @@ class Bpr(FactorAlgorithm):
     def defaults_for(cls, data: Dataset) -> dict[str, Any]:
         # In a dense table the few unclicked items are easy to memorise, and in a thin one the few clicks.
         penalty = round(max(0.02 + 0.12 * thinness(data), 0.1 * data.density), 2)
-        return {"factors": suited_factors(data, 64), "regularization": penalty, "batch": 32 if len(data) >= 2000 else 1}
+        # A small table gives few updates in an epoch, and would meet the same rows within one batch.
+        pace = {"batch": 1, "slowdown": 0.01} if len(data) < 2000 else {}
+        return {"factors": suited_factors(data, 64), "regularization": penalty, **pace}
 
     def cost(self, data: Dataset) -> Cost:
         seconds, size = factor_cost(data, self.factors, (4 + 16 / self.batch) * len(data) * self.epochs, 30)
@@ -94,14 +97,14 @@ class Bpr(FactorAlgorithm):
     def train(self, data: Dataset, seed: int) -> Iterator[FactorModel]:
         ascent = self.start(data, seed)
         for epoch in range(1, self.epochs + 1):
-            margin = ascent.run_epoch()
+            margin = ascent.run_epoch(pace=1 / (1 + self.slowdown * (epoch - 1)))
             check_stable(self, epoch, margin, *((ascent.w, ascent.h) if epoch == self.epochs else ()))
             yield self.model(data, ascent)
 
     def fold_in(self, model: FactorModel, newcomer: History) -> tuple[np.ndarray, float]:
         liked = self._positives(newcomer.rows.subset(newcomer.signs > 0))
         dismissed = newcomer.items[newcomer.signs < 0]
-        w, rates = padded(1, self.factors), np.zeros(3, np.float32)
+        w, rates = padded(1, self.factors), np.array([min(self.learning_rate, 0.025), 0, 0], np.float32)
         offered = np.flatnonzero(model.train.item_counts)
         if len(dismissed):  # each comes up as the loser in about one triple in twenty
             repeats = max(1, len(offered) // (20 + len(dismissed)))
@@ -111,7 +114,6 @@ class Bpr(FactorAlgorithm):
         bias, rng = model.biases.item.astype(np.float32), np.random.default_rng(0)
         ascent = Ascent(liked, offered, w, pad(model.h), bias, rates, self.regularization, 1, rng, 1)
         # With the items held still the problem is convex, and a falling rate settles on its one optimum.
-        for rate in (1, 0.3, 0.1):
-            rates[0] = rate * min(self.learning_rate, 0.05)
-            ascent.run_epoch(draws=max(10_000, 20 * len(liked)))
+        for pace in (1, 0.3, 0.1):
+            ascent.run_epoch(draws=max(10_000, 20 * len(liked)), pace=pace)
         return w[0, : self.factors], 0.0

@@ -71,6 +71,11 @@ def learning_rate(default: float, search: tuple[float, ...], **more: Any) -> Any
     return setting(default, "Learning rate", help, 1e-6, 100, search=search, **more)
 
 
+def slowdown(default: float) -> Any:
+    help = "After t epochs the rate is α / (1 + slowdown × t): bold steps first, then careful ones."
+    return setting(default, "Slowdown", help, 0, 10, rare=True, follows_data=True)
+
+
 def regularization(default: float, search: tuple[float, ...], **more: Any) -> Any:
     help = "How strongly the learnt numbers are pulled towards zero (λ). It guards against memorising."
     return setting(default, "Regularization", help, 0, 10_000, search=search, **more)

@@ -71,6 +71,17 @@ def test_an_epoch_meets_every_rating_once(shape):
     np.testing.assert_equal([met["user"], met["item"], met["value"]], [data.user, data.item, data.value])
 
 
+@pytest.mark.parametrize("name", ["biased_mf", "bpr"])
+def test_the_slowdown_divides_the_rate(name):
+    def move_of_third_epoch(slowdown):
+        algorithm = configure(name, data, learning_rate=1e-3, slowdown=slowdown, epochs=3, initial_spread=0.3)
+        states = [model.w.copy() for model in algorithm.train(data, 0)]
+        return np.linalg.norm(states[2] - states[1])
+
+    data = planted("ratings")
+    assert move_of_third_epoch(0) / move_of_third_epoch(2) == pytest.approx(5, rel=0.05)
+
+
 def test_a_tolerance_stops_at_the_first_epoch_that_moves_less():
     data = rc.load_sample("tutorial")
     algorithm = configure(

@@ -76,7 +76,7 @@ def test_bpr_ranks_as_well_as_cornacs_at_the_same_settings():
     parts = rc.split(from_table(planted_table(400, 90), "clicks"))
     train, known = parts.train, for_cornac(parts.train)
     peer = cornac.models.BPR(k=3, max_iter=200, learning_rate=0.01, lambda_reg=0.02, seed=0).fit(known)
-    ours = rc.fit("bpr", train, factors=3, epochs=200, learning_rate=0.01, regularization=0.02, batch=1)
+    ours = rc.fit("bpr", train, factors=3, epochs=200, learning_rate=0.01, regularization=0.02, batch=1, slowdown=0)
     users, items = [known.uid_map[id] for id in train.users.ids], [known.iid_map[id] for id in train.items.ids]
     theirs = type(ours)(
         algorithm=ours.algorithm,

@@ -70,8 +70,12 @@ class Ascent:
 
         self._cells = run_tasks(cells_of, range(self._blocks))
 
-    def run_epoch(self, draws: int | None = None) -> float:
-        """As many draws in each cell as it has clicks, unless told otherwise. Returns the mean margin size."""
+    def run_epoch(self, draws: int | None = None, pace: float = 1.0) -> float:
+        """As many draws in each cell as it has clicks, unless told otherwise, at `pace` times the learning rates.
+
+        Returns the mean size of the margins.
+        """
+        rates = self._rates * np.float32(pace)
         if self._blocks > 1 and self.epoch and self.epoch % _EPOCHS_BETWEEN_REGROUPING == 0:
             self._regroup()
 
@@ -81,7 +85,7 @@ class Ascent:
             return float(
                 kernels.learn_from_clicks(
                     cell, self._groups[group], *self._lookup, counter, draws or len(cell), triples,
-                    self._batch, self.w, self.h, self.bias, own_h, own_bias, self._rates, self._penalty, margins,
+                    self._batch, self.w, self.h, self.bias, own_h, own_bias, rates, self._penalty, margins,
                 )
             )  # fmt: skip
 

@@ -45,10 +45,7 @@ class SquaredError(FactorAlgorithm):
     learning_rate: float = shared.learning_rate(0.04, (0.005, 0.01, 0.02, 0.04, 0.08), follows_data=True)
     regularization: float = shared.regularization(0.07, (0.01, 0.04, 0.07, 0.1, 0.15, 0.3))
     initial_spread: float = shared.initial_spread(0.02)
-    slowdown: float = setting(
-        0.16, "Slowdown", "After t epochs the rate is α / (1 + slowdown × t): bold steps first, then careful ones.",
-        0, 10, rare=True, follows_data=True,
-    )  # fmt: skip
+    slowdown: float = shared.slowdown(0.16)
     tolerance: float = setting(
         0.0, "Tolerance", "Stop once an epoch moves the parameters less than this (ε). 0 never stops early.",
         0, 1000, rare=True,
