@@ -52,7 +52,7 @@ def run_peer(
         request = {"piece": f"{peer}_{work}", "settings": settings, "threads": threads, "repeats": repeats}
         argument = json.dumps(request | {"input": given, "output": returned})
         command = [str(python_for(peer)), "-W", "ignore", "-m", "benchmarks.peer_worker", argument]
-        subprocess.run(command, check=True, cwd=ROOT, env=os.environ | limits)
+        subprocess.run(command, check=True, cwd=ROOT, env=os.environ | limits, stdout=subprocess.DEVNULL)
         with np.load(returned) as outcome:
             return float(outcome["seconds"]), score(dict(outcome), halves)
 

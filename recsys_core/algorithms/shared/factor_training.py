@@ -29,7 +29,7 @@ def random_factors(rng: np.random.Generator, counts: np.ndarray, factors: int, s
 
 def grid_size(rows: int) -> int:
     """Users and items are each cut into this many blocks: enough to share the work and to fit the caches."""
-    return 1 if rows < 30_000 else int(2 ** np.clip(np.floor(np.log2(rows / 16_000) / 2), 1, 3))
+    return 2 ** sum(rows >= fewest for fewest in (30_000, 256_000, 4_000_000))
 
 
 def check_stable(algorithm: Any, epoch: int, size: float, *arrays: np.ndarray) -> None:

@@ -43,7 +43,7 @@ class SquaredError(FactorAlgorithm):
     factors: int = shared.factors(64)
     epochs: int = shared.epochs(40, (10, 20, 40, 80, 160), follows_data=True)
     learning_rate: float = shared.learning_rate(0.04, (0.005, 0.01, 0.02, 0.04, 0.08), follows_data=True)
-    regularization: float = shared.regularization(0.07, (0.01, 0.04, 0.07, 0.1, 0.15, 0.3))
+    regularization: float = shared.regularization(0.07, (0.01, 0.04, 0.07, 0.1, 0.15, 0.3), follows_data=True)
     initial_spread: float = shared.initial_spread(0.02)
     slowdown: float = shared.slowdown(0.16)
     tolerance: float = setting(
@@ -65,7 +65,10 @@ class SquaredError(FactorAlgorithm):
         stretch = float(np.clip((10_000 / len(data)) ** 0.5, 1, 10))
         # Steps overshoot on a rating that lies about 1 / rate spreads from the mean.
         furthest = np.ptp(data.value) / (data.value.std() or 1)
+        # The more ratings stand behind each vector, the less it needs holding back.
+        evidence = len(data) / (np.count_nonzero(data.user_counts) + np.count_nonzero(data.item_counts))
         return {
+            "regularization": round(0.07 * float(np.clip(40 / evidence, 0.2, 1)) ** 0.5, 3),
             "factors": suited_factors(data, 64),
             "epochs": int(round(40 * stretch, -1)),
             "slowdown": round(0.16 / stretch, 2),
