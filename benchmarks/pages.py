@@ -58,6 +58,13 @@ def arrive(address: str, content: bytes | None, name: str) -> tuple[Visitor, flo
     return visitor, seconds
 
 
+def print_spread(times: dict[str, dict[str, float]]) -> None:
+    print_header("Work", "Median over algorithms, ms", "Slowest, ms", "Which")
+    for what, by_algorithm in times.items():
+        slowest = max(by_algorithm, key=by_algorithm.__getitem__)
+        print_row([what, round(1000 * median(by_algorithm.values())), round(1000 * by_algorithm[slowest]), slowest])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", nargs="?", help='a file to upload, or "million"; the film sample if left out')
@@ -94,10 +101,7 @@ def main() -> None:
         times["Compare every algorithm"]["-"] = visitor.click("Train every algorithm") + visitor.wait_for_job()
         times["compare, with all runs"]["-"] = visitor.open("compare")
         times["compare, lists side by side"]["-"] = visitor.choose("Section", 3)
-    print_header("Page or action", "Median over algorithms, ms", "Slowest, ms", "Which")
-    for what, by_algorithm in times.items():
-        slowest = max(by_algorithm, key=by_algorithm.__getitem__)
-        print_row([what, round(1000 * median(by_algorithm.values())), round(1000 * by_algorithm[slowest]), slowest])
+    print_spread(times)
     print("Errors:", visitor.errors or "none")
 
 

@@ -12,6 +12,7 @@ from benchmarks.inputs import Halves, hold_out_a_fifth, movielens_folds, simulat
 from benchmarks.measuring import best_time, print_header, print_row
 from benchmarks.peer_runner import run_peer
 from recsys_core.algorithms import configure
+from recsys_core.algorithms.settings import pace
 from recsys_core.compute.threads import Supervisor, supervised
 from recsys_core.evaluation.metrics import rating_errors
 
@@ -40,7 +41,7 @@ def peer_settings(work: str, ours: Any) -> dict[str, dict[str, Any]]:
     implicit = {"factors": ours.factors, "iterations": ours.epochs, "regularization": ours.regularization}
     if work == "bpr":
         # The peers' rate is constant, so they get the mean of ours.
-        rate = {"learning_rate": fmean(ours.learning_rate / (1 + ours.slowdown * n) for n in range(ours.epochs))}
+        rate = {"learning_rate": fmean(ours.learning_rate * pace(ours, n) for n in range(ours.epochs))}
         cornac = {"k": ours.factors, "max_iter": ours.epochs, "lambda_reg": ours.regularization}
         return {"cornac": cornac | rate, "implicit": implicit | rate}
     return {"implicit": implicit | {"alpha": ours.confidence}}

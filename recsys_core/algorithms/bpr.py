@@ -97,7 +97,7 @@ class Bpr(FactorAlgorithm):
     def train(self, data: Dataset, seed: int) -> Iterator[FactorModel]:
         ascent = self.start(data, seed)
         for epoch in range(1, self.epochs + 1):
-            margin = ascent.run_epoch(pace=1 / (1 + self.slowdown * (epoch - 1)))
+            margin = ascent.run_epoch(pace=shared.pace(self, epoch - 1))
             check_stable(self, epoch, margin, *((ascent.w, ascent.h) if epoch == self.epochs else ()))
             yield self.model(data, ascent)
 

@@ -21,6 +21,7 @@ class Mf(SquaredError):
     title = "Matrix factorisation"
     summary = "Finds a few hidden tastes, and predicts a rating from how well a person and an item match on them."
     formula = r"\hat r_{ui} = w_u \cdot h_i"
+    constant_term = "Shift of the scale"
     textbook: ClassVar[Mapping[str, Any]] = {**SquaredError.textbook, "shrinkage": 0.0}
 
     shrinkage: float = setting(

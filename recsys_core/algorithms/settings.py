@@ -71,8 +71,17 @@ def learning_rate(default: float, search: tuple[float, ...], **more: Any) -> Any
     return setting(default, "Learning rate", help, 1e-6, 100, search=search, **more)
 
 
+# A rate that is gentle already is left alone: slowed further, it would end training half done.
+SLOWEST_RATE = 0.01
+
+
+def pace(algorithm: Any, epochs_done: int) -> float:
+    """The share of the learning rate that is left."""
+    return max(1 / (1 + algorithm.slowdown * epochs_done), min(1.0, SLOWEST_RATE / algorithm.learning_rate))
+
+
 def slowdown(default: float) -> Any:
-    help = "After t epochs the rate is α / (1 + slowdown × t): bold steps first, then careful ones."
+    help = f"After t epochs the rate is α / (1 + slowdown × t), down to {SLOWEST_RATE}: bold steps, then careful ones."
     return setting(default, "Slowdown", help, 0, 10, rare=True, follows_data=True)
 
 

@@ -72,13 +72,15 @@ def test_an_epoch_meets_every_rating_once(shape):
 
 
 @pytest.mark.parametrize("name", ["biased_mf", "bpr"])
-def test_the_slowdown_divides_the_rate(name):
+def test_the_slowdown_divides_the_rate_but_leaves_a_gentle_one_alone(name, monkeypatch):
     def move_of_third_epoch(slowdown):
         algorithm = configure(name, data, learning_rate=1e-3, slowdown=slowdown, epochs=3, initial_spread=0.3)
         states = [model.w.copy() for model in algorithm.train(data, 0)]
         return np.linalg.norm(states[2] - states[1])
 
     data = planted("ratings")
+    assert move_of_third_epoch(0) == move_of_third_epoch(2)
+    monkeypatch.setattr("recsys_core.algorithms.settings.SLOWEST_RATE", 1e-5)
     assert move_of_third_epoch(0) / move_of_third_epoch(2) == pytest.approx(5, rel=0.05)
 
 

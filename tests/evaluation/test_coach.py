@@ -31,7 +31,7 @@ def test_a_healthy_run_gets_no_diagnosis(sample, name):
     [
         ("films", "biased_mf", {"regularization": 0, "epochs": 100}, "Overfitting since epoch"),
         ("shop", "bpr", {"regularization": 0, "epochs": 600}, "Overfitting since epoch"),
-        ("films", "biased_mf", {"epochs": 30}, "Still improving"),
+        ("films", "biased_mf", {"epochs": 15}, "Still improving"),
         ("shop", "bpr", {"epochs": 25}, "Still improving"),
         ("films", "biased_mf", {"regularization": 2}, "The factors shrank to nothing"),
         ("shop", "ials", {"regularization": 5000}, "The factors shrank to nothing"),

@@ -100,3 +100,8 @@ def test_prospects_leave_out_those_who_own_the_item_in_the_held_out_rows():
     found = prospects(rc.fit("ials", SHOP.train), SHOP.data, item, 50)
     assert len(found) == 50
     assert not np.isin(found.index, SHOP.data.user[SHOP.data.item == item]).any()
+
+
+def test_plain_factorisation_does_not_call_its_shift_an_average():
+    terms = rc.fit("mf", rc.load_sample("tutorial")).explain("Joe", "Titanic")
+    assert terms["term"].tolist() == ["Shift of the scale", "Factor 1", "Factor 2"]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from recsys_core.algorithms.kernels.sgd import RATING, apply_ratings, deal_ratings
+from recsys_core.algorithms.settings import pace
 from recsys_core.algorithms.shared.biases import Biases
 from recsys_core.algorithms.shared.factor_training import check_stable, grid_size, random_factors
 from recsys_core.algorithms.shared.factors import FactorModel
@@ -83,7 +84,7 @@ class Descent:
                 cells = [self._rng.choice(cell, len(cell)) for cell in cells]
             error += sum(run_tasks(self.apply, cells))
         self.epoch += 1
-        self._rates[:] = self._first_rates / (1 + self.algorithm.slowdown * self.epoch)
+        self._rates[:] = self._first_rates * pace(self.algorithm, self.epoch)
         # Errors show divergence only an update late, so the last epoch checks the parameters too.
         final = self.parameters if self.epoch == self.algorithm.epochs else ()
         check_stable(self.algorithm, self.epoch, (error / len(self.data)) ** 0.5, *final)

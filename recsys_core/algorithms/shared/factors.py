@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import abstractmethod
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
@@ -18,6 +19,8 @@ from recsys_core.compute.threads import run_tasks, serial_blas, spans
 
 @dataclass(frozen=True, kw_only=True)
 class FactorAlgorithm(Algorithm):
+    constant_term: ClassVar[str] = ""  # its name in explanations, where it is not the average rating
+
     @abstractmethod
     def fold_in(self, model: FactorModel, newcomer: History) -> tuple[np.ndarray, float]:
         """The newcomer's row of w and their bias, with the items held still."""
@@ -95,7 +98,10 @@ class FactorModel(Model):
 
     def _terms(self, user: int, item: int) -> list[Term]:
         own, theirs = self.user_factors[user].tolist(), self.item_factors[item].tolist()
-        return bias_terms(self.biases, user, item, self.predicts_ratings) + [
+        base = bias_terms(self.biases, user, item, self.predicts_ratings)
+        if self.algorithm.constant_term:
+            base = [term._replace(term=self.algorithm.constant_term) if term.role == "mean" else term for term in base]
+        return base + [
             Term(f"Factor {k + 1}", own[k] * theirs[k], "factor", k, own[k], theirs[k]) for k in range(len(own))
         ]
 

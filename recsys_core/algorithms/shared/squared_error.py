@@ -41,7 +41,7 @@ class SquaredError(FactorAlgorithm):
     }
 
     factors: int = shared.factors(64)
-    epochs: int = shared.epochs(40, (10, 20, 40, 80, 160), follows_data=True)
+    epochs: int = shared.epochs(35, (10, 20, 35, 70, 140), follows_data=True)
     learning_rate: float = shared.learning_rate(0.04, (0.005, 0.01, 0.02, 0.04, 0.08), follows_data=True)
     regularization: float = shared.regularization(0.07, (0.01, 0.04, 0.07, 0.1, 0.15, 0.3), follows_data=True)
     initial_spread: float = shared.initial_spread(0.02)
@@ -70,7 +70,7 @@ class SquaredError(FactorAlgorithm):
         return {
             "regularization": round(0.07 * float(np.clip(40 / evidence, 0.2, 1)) ** 0.5, 3),
             "factors": suited_factors(data, 64),
-            "epochs": int(round(40 * stretch, -1)),
+            "epochs": 5 * round(7 * stretch),
             "slowdown": round(0.16 / stretch, 2),
             "learning_rate": float(f"{0.4 / max(furthest, 10):.1g}"),
         }
