@@ -1,5 +1,6 @@
-"""The cold start and each page's time to be drawn, in Chromium: `python -m benchmarks.browser`."""
+"""The cold start and each page's time to be drawn, in Chromium: `python -m benchmarks.browser [--start-only]`."""
 
+import sys
 import tempfile
 import time
 
@@ -25,9 +26,12 @@ def main() -> None:
         started = time.perf_counter()
         with running_server(NUMBA_CACHE_DIR=empty_cache) as (address, _):
             page.goto(address)
-            page.wait_for_function("() => document.querySelectorAll('[data-testid=stDataFrame] canvas').length > 1")
+            page.get_by_text("Their top 10").wait_for()
+            page.wait_for_function("() => document.querySelectorAll('[data-testid=data-grid-canvas]').length > 1")
             seconds = time.perf_counter() - started
             print(f"From starting the process, with an empty compile cache, to a list on Start: {seconds:.1f} s")
+            if "--start-only" in sys.argv:
+                return
             time.sleep(12)  # until the other kernels are compiled
             links = page.get_by_test_id("stSidebarNav").get_by_role("link").all_inner_texts()
             titles = [text.splitlines()[-1] for text in links[1:]]

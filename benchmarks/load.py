@@ -51,6 +51,8 @@ def attend(address: str, number: int, upload: bytes | None, until: float, pause:
         trainings.append(visitor.click("Train") + visitor.wait_for_job())
         if not visitor.shows("Bestsellers managed"):
             visitor.errors.append("Training ended with no verdict")
+        if visitor.shows("your uploads and runs"):
+            visitor.errors.append("A visitor lost what they had on screen")
         for page in rng.sample(PAGES, 4):
             think(), visitor.open(page)
     visitor.close()

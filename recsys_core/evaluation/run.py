@@ -12,6 +12,7 @@ import numpy as np
 from recsys_core.algorithms import trained
 from recsys_core.algorithms.algorithm import Algorithm
 from recsys_core.algorithms.model import Model
+from recsys_core.algorithms.shared.neighbour_model import NeighbourModel
 from recsys_core.data.words import PLAIN_WORDS, Words
 from recsys_core.evaluation.bootstrap import Interval
 from recsys_core.evaluation.measures import LIST_LENGTH
@@ -53,6 +54,12 @@ class Run:
     @property
     def intervals(self) -> dict[str, Interval]:
         return self.result.intervals
+
+    def forget_what_can_be_remade(self) -> None:
+        """Frees memory and changes no result."""
+        self.derived.pop("refitted", None)
+        if isinstance(self.model, NeighbourModel):
+            self.model.item_slabs.clear()
 
     def refit(self) -> Model:
         """The same method trained on every row, for lists that are meant for use."""

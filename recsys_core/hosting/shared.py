@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Hashable
-from functools import cache
 from weakref import WeakValueDictionary
 
 from recsys_core.algorithms import configure
@@ -18,6 +17,7 @@ from recsys_core.evaluation.trial import Trial
 # Weak, so that they last exactly as long as some visitor keeps them.
 _trials: WeakValueDictionary[Hashable, Trial] = WeakValueDictionary()
 _runs: WeakValueDictionary[Hashable, Run] = WeakValueDictionary()
+_first_runs: dict[str, Run] = {}
 _trial_lock, _first_run_lock = threading.Lock(), threading.Lock()
 
 
@@ -41,14 +41,20 @@ def offer_run(run: Run) -> None:
     _runs[id(run.trial), run.algorithm, run.seed] = run
 
 
+def has_first_run(sample: str) -> bool:
+    return sample in _first_runs
+
+
 def first_run(sample: str) -> Run:
     """Trained once for the life of the process, so that no page of a sample is ever empty."""
-    with _first_run_lock:
-        return _first_run(sample)
+    if sample not in _first_runs:
+        with _first_run_lock:
+            if sample not in _first_runs:
+                _first_runs[sample] = _train_first(sample)
+    return _first_runs[sample]
 
 
-@cache
-def _first_run(sample: str) -> Run:
+def _train_first(sample: str) -> Run:
     recipe = first_recipe(load_sample(sample))
     trial = sample_trial(sample, recipe)
     run = Training(trial, configure(recipe.algorithm, trial.train), recipe.seed, Words.of_sample(sample)).complete()

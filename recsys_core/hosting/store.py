@@ -49,7 +49,8 @@ class Store:
         while _size(workspaces) > megabytes * MEGABYTE and (release := next(releases, None)):
             workspace, what, free = release
             free()
-            workspace.tell("Some of your work was freed", f"{reason} It freed {what}. {_REDO}")
+            if what:
+                workspace.tell("Some of your work was freed", f"{reason} It freed {what}. {_REDO}")
 
     def evict_idle(self, now: float) -> None:
         idle_seconds = app_limits().idle_seconds
@@ -77,7 +78,9 @@ def _size(workspaces: list[Workspace]) -> int:
 def _releases(
     workspaces: list[Workspace], spared: Workspace | None
 ) -> Iterator[tuple[Workspace, str, Callable[[], None]]]:
-    """What can be freed, least missed first: earlier runs, data put aside, and last what is on screen."""
+    """What can be freed, least missed first: caches, earlier runs, data put aside, and last what is on screen."""
+    for workspace in workspaces:
+        yield workspace, "", partial(_forget_caches, workspace)
     for workspace in workspaces:
         for project in list(workspace.projects.values()):
             for name in project.runs:
@@ -90,6 +93,13 @@ def _releases(
     for workspace in workspaces:
         if workspace is not spared and _has_own_work(workspace):
             yield workspace, "your uploads and runs", partial(_empty, workspace)
+
+
+def _forget_caches(workspace: Workspace) -> None:
+    workspace.held.pop("table", None)
+    for project in list(workspace.projects.values()):
+        for run in project.runs.values():
+            run.forget_what_can_be_remade()
 
 
 def _has_own_work(workspace: Workspace) -> bool:

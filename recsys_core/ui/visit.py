@@ -9,7 +9,7 @@ import streamlit as st
 
 from recsys_core.evaluation.recipe import Recipe
 from recsys_core.evaluation.run import Run
-from recsys_core.hosting import tasks
+from recsys_core.hosting import shared, tasks
 from recsys_core.hosting.jobs import Job
 from recsys_core.hosting.links import to_parameters
 from recsys_core.hosting.project import Project
@@ -17,7 +17,7 @@ from recsys_core.hosting.workspace import Workspace
 from recsys_core.ui.navigation import link_to, require_app
 from recsys_core.ui.panels.coach import show_failure
 from recsys_core.ui.panels.header import show_notices, show_selectors
-from recsys_core.ui.panels.progress import show_progress
+from recsys_core.ui.panels.progress import show_progress, show_wait
 from recsys_core.ui.session import current_workspace
 from recsys_core.ui.view import View
 
@@ -41,8 +41,12 @@ def enter(title: str, *, selectors: bool = True, first_run: bool = True, own_pro
     heading.title(title, anchor=False)
     status = st.container()
     if first_run and not workspace.project.runs:
-        with status, st.spinner("Training a first model on the sample…"):
-            tasks.ensure_first_run(workspace)
+        waiting = status.empty()
+        if (sample := workspace.project.sample) and not shared.has_first_run(sample):
+            with waiting.container():
+                show_wait(workspace.project)
+        tasks.ensure_first_run(workspace)
+        waiting.empty()
     # The job is read before the run. If it ends in between, the progress display notices and draws the page again.
     project, job = workspace.project, workspace.job
     run = project.run

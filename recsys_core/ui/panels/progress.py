@@ -6,9 +6,12 @@ import streamlit as st
 
 from recsys_core.evaluation.run import Training
 from recsys_core.hosting.jobs import QUEUE, Job
+from recsys_core.hosting.project import Project
 from recsys_core.hosting.tuning import Tuning
 from recsys_core.hosting.workspace import Workspace
+from recsys_core.insight.people import most_active, named
 from recsys_core.ui.panels.curves import show_curve, show_tuning
+from recsys_core.ui.panels.lists import item_table
 
 
 def show_progress(workspace: Workspace, job: Job, with_chart: bool = False) -> None:
@@ -36,3 +39,10 @@ def show_progress(workspace: Workspace, job: Job, with_chart: bool = False) -> N
             show_tuning(live)
 
     watch()
+
+
+def show_wait(project: Project) -> None:
+    """For a server that has just woken. The table also has the browser fetch its code while the kernels compile."""
+    data, words = project.data, project.words
+    st.markdown(f":material/hourglass_top: Training a first model. Meanwhile, the best-known {words.items}:")
+    item_table(named(data.items, most_active(data.item_counts, 5)), words.item)
