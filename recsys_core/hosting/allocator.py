@@ -12,6 +12,7 @@ _TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8
 def keep_heap_small() -> None:
     """Each page run has a thread of its own, and glibc would keep a heap of freed arrays for many of them."""
     if _GLIBC:
+        pa.set_memory_pool(pa.system_memory_pool())  # Arrow's own keeps pages for each thread that has used it
         for option, value in ((_ARENA_MAX, 2), (_MMAP_THRESHOLD, 2**22), (_TRIM_THRESHOLD, 2**24)):
             _GLIBC.mallopt(option, value)
 

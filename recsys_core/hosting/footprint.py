@@ -6,7 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from recsys_core.algorithms.algorithm import Algorithm
+from recsys_core.evaluation.run import CurvePoint
+from recsys_core.evaluation.verdict import Verdict
+
 _BYTES_PER_TEXT = 72
+_TRIFLES = (int, float, Algorithm, CurvePoint, Verdict)
 
 
 def footprint(root: Any, ignoring: Iterable[Any] = ()) -> int:
@@ -14,7 +19,7 @@ def footprint(root: Any, ignoring: Iterable[Any] = ()) -> int:
     seen, pending, size = {id(one) for one in ignoring}, [root], 0
     while pending:
         one = pending.pop()
-        if id(one) in seen:
+        if one is None or isinstance(one, _TRIFLES) or id(one) in seen:
             continue
         seen.add(id(one))
         if isinstance(one, np.ndarray):
@@ -25,7 +30,7 @@ def footprint(root: Any, ignoring: Iterable[Any] = ()) -> int:
         elif isinstance(one, (bytes, str)):
             size += len(one)
         elif isinstance(one, pd.DataFrame):
-            size += int(one.memory_usage().sum())
+            size += one.size * _BYTES_PER_TEXT
         elif isinstance(one, dict):
             pending += list(one.values())
         elif isinstance(one, (list, tuple)):

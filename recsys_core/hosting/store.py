@@ -46,11 +46,17 @@ class Store:
 
     def _shrink(self, workspaces: list[Workspace], megabytes: int, spared: Workspace | None, reason: str) -> None:
         releases = _releases(workspaces, spared)
-        while _size(workspaces) > megabytes * MEGABYTE and (release := next(releases, None)):
-            workspace, what, free = release
-            free()
-            if what:
-                workspace.tell("Some of your work was freed", f"{reason} It freed {what}. {_REDO}")
+        # Measuring everybody is slow, so it is done again only when enough seems freed: a shared run frees nothing.
+        while (excess := _size(workspaces) - megabytes * MEGABYTE) > 0:
+            for workspace, what, free in releases:
+                before = _size([workspace])
+                free()
+                if what:
+                    workspace.tell("Some of your work was freed", f"{reason} It freed {what}. {_REDO}")
+                if (excess := excess - before + _size([workspace])) <= 0:
+                    break
+            else:
+                return
 
     def evict_idle(self, now: float) -> None:
         idle_seconds = app_limits().idle_seconds
