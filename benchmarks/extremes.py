@@ -85,7 +85,7 @@ def _tour(visitor: Visitor, case: str, server: Popen[bytes], started: float) -> 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=["links", "uploads"])
-    parser.add_argument("--cap", type=float, default=1200, help="MB")
+    parser.add_argument("--cap", type=float, default=1300, help="MB")
     arguments = parser.parse_args()
     with running_server() as (address, server):
         threading.Thread(target=_kill_past, args=(server, arguments.cap), daemon=True).start()
