@@ -28,7 +28,7 @@ _SECTIONS = {
 _PAGES = {stem: look for section in _SECTIONS.values() for stem, look in section.items()}
 # Two tables side by side need the room, and the theme has no option for side margins.
 _MARGINS = """<style>
-@media (min-width: 900px) { [data-testid="stMainBlockContainer"] { padding: 3.25rem 2.5rem 4rem; } }
+@media (min-width: 900px) { [data-testid="stMainBlockContainer"] { padding: 4rem 2.5rem 4rem; } }
 h1 { padding: 0.5rem 0 0.75rem !important; }
 </style>"""
 

@@ -21,7 +21,7 @@ def item_table(table: pd.DataFrame, noun: str, kind: str = "ratings", rows: int 
     config = {
         "rank": column.NumberColumn("#", width=36, pinned=True),
         "name": column.TextColumn(noun.title(), width=190),
-        "category": column.TextColumn("Category", width=110),
+        "category": column.TextColumn("Category", width=70),
         "value": column.NumberColumn("Rating" if kind == "ratings" else "Count", width=60),
         "predicted": column.NumberColumn("Predicted", format="%.2f", width=76),
         "hit": column.TextColumn("Hit", width=40, help="Ticked if they really chose it, and the model was not told"),

@@ -54,4 +54,4 @@ def show_axis_ends(run: Run, plane: Plane) -> None:
     for title, items in zip(titles, ends, strict=True):
         with grid.container(gap="xxsmall"):
             st.markdown(f"**:material/{title} end**")
-            st.text("\n".join(run.model.items.labels[items]))
+            st.text("\n".join("• " + run.model.items.labels[items]))
