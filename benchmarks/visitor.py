@@ -1,6 +1,7 @@
 """A visitor without a browser: it speaks Streamlit's protocol to a real server and times each answer."""
 
 import time
+from contextlib import ExitStack
 from typing import Any
 
 import requests
@@ -15,9 +16,9 @@ _PATIENCE = 150
 class Visitor:
     def __init__(self, address: str) -> None:
         self._address, self._page, self._page_hash, self._session = address, "", "", ""
-        self._socket = connect(
-            address.replace("http", "ws") + "/_stcore/stream", max_size=None, compression=None, proxy=None
-        )
+        self._open = ExitStack()
+        stream = address.replace("http", "ws") + "/_stcore/stream"
+        self._socket = self._open.enter_context(connect(stream, max_size=None, compression=None, proxy=None))
         self._poll: Any = None
         self._cached: dict[str, Any] = {}  # as a browser does, so that the server need not send them again
         self.elements: list[tuple[str, Any]] = []
@@ -25,7 +26,7 @@ class Visitor:
         self.errors: list[str] = []
 
     def close(self) -> None:
-        self._socket.close()
+        self._open.close()
 
     def open(self, page: str, query: str = "") -> float:
         self._page, self._page_hash = "" if page == "start" else page, ""
