@@ -10,8 +10,6 @@ import pandas as pd
 
 from recsys_core.errors import DataError
 
-UNKNOWN = -1
-
 
 def id_list(ids: Any) -> pd.Index:
     """One id or many, as text. The numbers 1 and 1.0 both mean the id "1"."""
@@ -44,7 +42,7 @@ class IdMap:
         return pd.Index(self.ids, dtype=object)
 
     def positions(self, ids: Any) -> np.ndarray:
-        """The position of each id, or UNKNOWN."""
+        """The position of each id, or -1 if it is unknown."""
         return self.index.get_indexer(id_list(ids))
 
     @cached_property
