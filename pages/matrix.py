@@ -1,12 +1,11 @@
 from functools import partial
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
 from recsys_core.exports.spreadsheets import csv_bytes
 from recsys_core.figures.matrices import known_matrix, predicted_matrix
-from recsys_core.insight.window import cross_section, window
+from recsys_core.insight.window import cross_section, filled_up, window
 from recsys_core.ui.charts import clickable_chart
 from recsys_core.ui.panels.insides import show_insides
 from recsys_core.ui.panels.map import default_plane
@@ -26,8 +25,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
         users = view.pick_several("users", f"Include {words.users}", train.users, train.user_counts, max_selections=40)
         items = view.pick_several("items", f"Include {words.items}", train.items, train.item_counts, max_selections=40)
     if fill == "varied":
-        sides = zip((users, items), cross_section(default_plane(run), train, size), strict=True)
-        users, items = (pd.unique(np.append(own, others))[: max(size, len(own))] for own, others in sides)
+        varied_users, varied_items = cross_section(default_plane(run), train, size)
+        users, items = filled_up(users, varied_users, size), filled_up(items, varied_items, size)
     shown = window(model, run.trial.split, size, users, items)
     frame = shown.to_frame().reset_index(allow_duplicates=True)
     st.download_button("CSV", partial(csv_bytes, frame), "predicted_matrix.csv", "text/csv", icon=":material/download:")

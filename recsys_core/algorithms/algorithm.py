@@ -56,6 +56,10 @@ class Algorithm(ABC):
         return cls.textbook
 
     @classmethod
+    def predicts_ratings(cls, kind: Kind) -> bool:
+        return cls.rates and kind == "ratings"
+
+    @classmethod
     def accepts(cls, kind: Kind) -> bool:
         return kind == "ratings" or not cls.needs_ratings
 

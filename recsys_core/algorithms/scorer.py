@@ -30,7 +30,7 @@ class Scorer(ABC):
 
     @property
     def predicts_ratings(self) -> bool:
-        return self.algorithm.rates and self.train.kind == "ratings"
+        return self.algorithm.predicts_ratings(self.train.kind)
 
     @property
     def known(self) -> Dataset:

@@ -37,7 +37,7 @@ class Tuner:
 
     def __init__(self, trial: Trial, base: Algorithm, seed: int = 0, limits: Limits | None = None) -> None:
         self.trial, self.base, self.seed, self._limits = trial, base, seed, limits or python_limits()
-        self.measure = "rmse" if base.rates and trial.train.kind == "ratings" else "ndcg"
+        self.measure = "rmse" if base.predicts_ratings(trial.train.kind) else "ndcg"
         self.tried: dict[Algorithm, Candidate] = {}
         if not len(trial.tuning.to_rate if self.measure == "rmse" else trial.tuning.to_rank):
             raise DataError("There are no validation rows to tune on: the data is too small to split.")

@@ -13,7 +13,7 @@ from recsys_core.evaluation.recipe import Recipe
 
 VERSION = "1"
 _LONGEST_VALUE = 2000
-_FLAGS = {"on": True, "off": False}
+FLAGS = {"on": True, "off": False}
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ _PLAN_NUMBERS = {"test": "test", "validation": "validation", "split_seed": "seed
 
 def _setting(name: str, declared: Setting, text: str) -> Any:
     if declared.form in ("choice", "flag"):
-        return declared.checked(name, text if declared.choices else _FLAGS.get(text))
+        return declared.checked(name, text if declared.choices else FLAGS.get(text))
     return declared.checked(name, _number(name, text))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -67,9 +68,7 @@ class Project:
         twin = self.name_of(Recipe.of(run))
         if name or not twin:
             others = {taken: other for taken, other in self.runs.items() if taken != twin}
-            stem = name[:60] or run.algorithm.title
-            names = (f"{stem} {number}" if number > 1 else stem for number in range(1, len(others) + 2))
-            name = next(free for free in names if free not in others)
+            name = free_name(name[:60] or run.algorithm.title, others)
             self.runs = {**others, name: run}
         if select or not self.run:
             self.selected = name or twin
@@ -88,6 +87,11 @@ class Project:
         if self.selected == name:
             self.selected, self.first_run_tried = next(reversed(self.runs), None), False
         return recipe
+
+
+def free_name(stem: str, taken: Collection[str], numbered: str = "{} {}") -> str:
+    names = (numbered.format(stem, number) if number > 1 else stem for number in range(1, len(taken) + 2))
+    return next(name for name in names if name not in taken)
 
 
 def mended(recipe: Recipe, remedy: dict[str, Any]) -> Recipe:

@@ -15,7 +15,7 @@ from recsys_core.data.samples import SAMPLES
 from recsys_core.errors import DataError, TrainingError
 from recsys_core.evaluation.recipe import Recipe
 from recsys_core.hosting.jobs import QUEUE, Job, Stopped
-from recsys_core.hosting.project import Project
+from recsys_core.hosting.project import Project, free_name
 
 FIRST_SAMPLE = "films"
 
@@ -62,8 +62,7 @@ class Workspace:
             key = data.fingerprint
             earlier = self.projects.get(key)
             taken = {other for other_key, other in self.titles.items() if other_key != key}
-            titles = (f"{title} ({number})" if number > 1 else title for number in range(1, len(taken) + 2))
-            title = next(free for free in titles if free not in taken)
+            title = free_name(title, taken, "{} ({})")
             if earlier and not _described_alike(earlier.data, data):
                 self.release_runs(earlier, list(earlier.runs))
                 earlier = None

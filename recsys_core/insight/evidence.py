@@ -3,7 +3,7 @@
 import numpy as np
 
 from recsys_core.algorithms.model import Model
-from recsys_core.algorithms.shared.factors import FactorModel
+from recsys_core.algorithms.shared.factors import FactorModel, unit_rows
 from recsys_core.insight.people import liked_items
 
 _RELATED = 300
@@ -15,7 +15,7 @@ class Evidence:
     def __init__(self, model: Model, items: np.ndarray) -> None:
         self._model, self._items = model, np.unique(items)
         if isinstance(model, FactorModel):
-            self._unit = model.h / np.maximum(np.linalg.norm(model.h, axis=1, keepdims=True), 1e-30)
+            self._unit = unit_rows(model.h)
         else:
             self._related = model.related_items(self._items, _RELATED)
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from recsys_core.algorithms.model import Model
-from recsys_core.algorithms.shared.factors import FactorModel, nearest_vectors, well_known
+from recsys_core.algorithms.shared.factors import FactorModel, nearest_vectors, unit_rows, well_known
 from recsys_core.algorithms.shared.neighbour_model import NeighbourModel
 from recsys_core.algorithms.shared.similarity import Similarity
 from recsys_core.algorithms.shared.tables import Rows
@@ -108,11 +108,7 @@ def _profiles(similarity: Similarity, counts: np.ndarray) -> tuple[np.ndarray, n
     profiles = np.ascontiguousarray(similarity.table(landmarks).toarray().T)
     # A row is no neighbour of itself, which would leave a hole in a landmark's own profile.
     profiles[landmarks, np.arange(len(landmarks))] = profiles[landmarks].max(1)
-    return _unit(profiles), landmarks
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-30)
+    return unit_rows(profiles), landmarks
 
 
 def _fondness(data: Dataset) -> Rows:
@@ -152,7 +148,7 @@ def _of_user_similarities(model: NeighbourModel) -> Plane:
 
     def place(newcomer: Model) -> np.ndarray:
         assert isinstance(newcomer, NeighbourModel)
-        return project(_unit(newcomer.among_users.table(np.array([0])).toarray()[:, landmarks]))[0]
+        return project(unit_rows(newcomer.among_users.table(np.array([0])).toarray()[:, landmarks]))[0]
 
     return Plane(_Stretch(items, train.item_counts, users, train.user_counts)(items), users, project.titles, place)
 

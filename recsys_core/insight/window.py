@@ -39,13 +39,8 @@ def window(
 ) -> Window:
     """The given users and items, filled up to `size` each with the most active."""
     train = split.train
-    users, items = (
-        pd.unique(np.concatenate([[] if chosen is None else chosen, most_active(counts, size)]).astype(int))[
-            : max(size, 0 if chosen is None else len(chosen))
-        ]
-        for chosen, counts in ((users, train.user_counts), (items, train.item_counts))
-    )
-    users, items = np.sort(users), np.sort(items)
+    users = np.sort(filled_up(users, most_active(train.user_counts, size), size))
+    items = np.sort(filled_up(items, most_active(train.item_counts, size), size))
     if model.predicts_ratings:
         scores = model.score_pairs(np.repeat(users, len(items)), np.tile(items, len(users))).reshape(len(users), -1)
         predicted = model.clipped(scores)
@@ -58,6 +53,11 @@ def window(
     labels = train.users.labels[users], train.items.labels[items]
     known = _cells(train, users, items)
     return Window(users, items, *labels, known, hidden, predicted, not model.predicts_ratings, train.scale)
+
+
+def filled_up(chosen: np.ndarray | None, others: np.ndarray, size: int) -> np.ndarray:
+    """All that were chosen, then others until there are `size`."""
+    return others[:size] if chosen is None else pd.unique(np.append(chosen, others))[: max(size, len(chosen))]
 
 
 def _places(model: Model, users: np.ndarray, items: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ import streamlit as st
 
 from recsys_core.data.dataset import Dataset
 from recsys_core.data.ids import IdMap
-from recsys_core.hosting.links import as_text
+from recsys_core.hosting.links import FLAGS, as_text
 from recsys_core.insight.people import most_active
 
 _MOST_OPTIONS = 10_000
@@ -63,7 +63,7 @@ class View:
         return value
 
     def toggle(self, name: str, label: str, default: bool = False, **more: Any) -> bool:
-        tie = self._prepare(name, default, {"on": True, "off": False}.__getitem__, lambda _: True)
+        tie = self._prepare(name, default, FLAGS.__getitem__, lambda _: True)
         value = st.toggle(label, **tie, **more)
         self.parameters[name] = as_text(value)
         return value

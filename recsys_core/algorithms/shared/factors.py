@@ -121,9 +121,14 @@ def well_known(counts: np.ndarray) -> np.ndarray:
     return counts >= min(5, np.median(counts[counts > 0]))
 
 
+def unit_rows(vectors: np.ndarray) -> np.ndarray:
+    """Each row at length one; a row of zeros stays so."""
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-30)
+
+
 def nearest_vectors(vectors: np.ndarray, counts: np.ndarray, rows: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:
     """For each row, the positions (-1 for none) and cosines of the n well-known others that point most alike."""
-    unit = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-30)
+    unit = unit_rows(vectors)
     candidates = np.flatnonzero(well_known(counts))
     others, n = unit[candidates].T, min(n, len(candidates))
 

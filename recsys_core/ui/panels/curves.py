@@ -12,7 +12,7 @@ from recsys_core.ui.charts import chart
 
 
 def main_measure(training: Run | Training) -> str:
-    return "rmse" if training.algorithm.rates and training.trial.train.kind == "ratings" else "auc"
+    return "rmse" if training.algorithm.predicts_ratings(training.trial.train.kind) else "auc"
 
 
 def show_curve(training: Run | Training, measure: str | None = None) -> None:
