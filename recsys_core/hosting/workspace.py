@@ -107,7 +107,10 @@ class Workspace:
         with self.lock:
             for name in names:
                 if name in project.runs:
-                    self.released.setdefault(project.key, {})[name] = project.drop(name)
+                    # A freed name is given to a later run, which may be freed in its turn.
+                    released, recipe = self.released.setdefault(project.key, {}), project.drop(name)
+                    if recipe not in released.values():
+                        released[free_name(name, released)] = recipe
 
     def release_project(self, project: Project) -> None:
         with self.lock:

@@ -113,6 +113,15 @@ def test_an_idle_visitor_is_freed_told_and_can_redo_their_run(store):
     assert finish(workspace).result.summary == figures
 
 
+def test_freed_runs_that_had_one_name_each_keep_their_settings(store):
+    workspace = visitor(store, world())
+    for seed in range(3):
+        tasks.train(workspace, Recipe("ials", seed=seed))
+        finish(workspace)
+        workspace.release_runs(workspace.project, ["Implicit ALS"])
+    assert [recipe.seed for recipe in workspace.released[workspace.current].values()] == [0, 1, 2]
+
+
 def test_a_closed_tab_is_freed_long_before_an_idle_one(store):
     closed, idle = (visitor(store, world()) for _ in range(2))
     closed.is_connected = lambda: False
