@@ -157,7 +157,11 @@ def _ranking_sentence(model: Model, terms: list[Term], who: str, what: str, word
     shared = np.abs(usual) > trained.user_factors.std(0)
     telling = max(_strongest(terms, 1, len(terms)), key=lambda term: (not shared[term.position], term.contribution))
     general = appeal + sum(usual[term.position] * term.value for term in terms if term.role == "factor")
-    opening = "appeals to most people, and " if general > appeal + personal - general else ""
+    mostly_general = general > appeal + personal - general
+    if mostly_general and telling.contribution < 0.1 * (appeal + personal):
+        little = f"{_cause(model, telling, words)} adds only a little"
+        return f"{what} suits {who} mainly because it appeals to most people; {little}."
+    opening = "appeals to most people, and " if mostly_general else ""
     return f"{what} {opening}suits {who} in particular through {_cause(model, telling, words)}."
 
 

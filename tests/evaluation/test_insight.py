@@ -36,6 +36,15 @@ def test_the_tutorials_prediction_is_explained_with_its_names_and_numbers():
     assert reason.details["Overlap"].dropna().tolist() == [2, 2]
 
 
+def test_a_taste_that_adds_next_to_nothing_is_not_given_as_the_reason():
+    data = rc.load_sample("films")
+    model, users = rc.fit("bpr", data), range(0, len(data.users), 10)
+    reasons = [why(model, user, int(top_list(model, user, 1).index[0]), Words()) for user in users]
+    slight = [reason for reason in reasons if "adds only a little" in reason.sentence]
+    assert 0 < len(slight) < len(reasons)
+    assert not any("in particular" in reason.sentence for reason in slight)
+
+
 def test_a_fallback_says_that_it_is_one():
     data = world()
     model = rc.fit("bpr", data.subset(data.user != 0))

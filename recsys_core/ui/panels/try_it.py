@@ -144,7 +144,7 @@ def _show_picks(picks: Picks, data: Dataset, rated: bool) -> None:
     labels = {marks.get(item, "Not for me: ") + data.items.labels[item]: item for item in picks.items}
     key = f"picked/{picks.changes}"
     st.multiselect(
-        f"Your {len(labels):,} picks. Remove one to see the list without it.",
+        f"Your picks ({len(labels):,}). Remove one to see the list without it.",
         list(labels),
         list(labels),
         key=key,
