@@ -16,6 +16,7 @@ def download_all(page, folder):
         with page.expect_download() as download:
             button.click()
         download.value.save_as(folder / download.value.suggested_filename)
+        page.wait_for_timeout(200)  # Chromium drops the eleventh download of a quick burst
 
 
 def test_every_download_and_the_way_back(page, browser, tmp_path, monkeypatch):
