@@ -10,7 +10,7 @@ import recsys_core as rc
 from benchmarks.inputs import simulated
 from benchmarks.measuring import print_header, print_row
 from benchmarks.visitor import Visitor
-from recsys_core.data.words import Words
+from recsys_core.data.nouns import Words
 from tests.browser.driving import running_server
 
 PAGES = [

@@ -5,7 +5,7 @@ from recsys_core.algorithms.model import Model
 from recsys_core.data.dataset import Dataset
 from recsys_core.data.reading import read
 from recsys_core.data.samples import load_sample
-from recsys_core.data.split import split
+from recsys_core.data.splits import split
 from recsys_core.errors import DataError, FallbackWarning, TrainingError
 from recsys_core.evaluation.metrics import evaluate
 from recsys_core.evaluation.tuning import tune

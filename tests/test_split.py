@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import recsys_core as rc
-from recsys_core.data.split import METHODS
+from recsys_core.data.splits import METHODS
 from tests.algorithms.tables import from_pairs, noise
 
 every_method = pytest.mark.parametrize("method", METHODS)

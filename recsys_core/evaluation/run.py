@@ -13,7 +13,7 @@ from recsys_core.algorithms import trained
 from recsys_core.algorithms.algorithm import Algorithm
 from recsys_core.algorithms.model import Model
 from recsys_core.algorithms.shared.neighbour_model import NeighbourModel
-from recsys_core.data.words import PLAIN_WORDS, Words
+from recsys_core.data.nouns import PLAIN_WORDS, Words
 from recsys_core.evaluation.bootstrap import Interval
 from recsys_core.evaluation.measures import LIST_LENGTH
 from recsys_core.evaluation.metrics import mean_and_margin

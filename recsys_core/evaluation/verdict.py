@@ -8,8 +8,8 @@ from typing import Literal
 import numpy as np
 
 from recsys_core.algorithms.model import Model
-from recsys_core.data.split import Split
-from recsys_core.data.words import PLAIN_WORDS, Words
+from recsys_core.data.nouns import PLAIN_WORDS, Words
+from recsys_core.data.splits import Split
 from recsys_core.errors import DataError
 from recsys_core.evaluation.bootstrap import Interval, mean_interval, rmse_interval
 from recsys_core.evaluation.measures import LIST_LENGTH

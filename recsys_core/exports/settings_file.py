@@ -9,7 +9,7 @@ from typing import Any
 from recsys_core.algorithms import ALGORITHMS, checked_seed
 from recsys_core.data.reading.keywords import checked
 from recsys_core.data.samples import SAMPLES
-from recsys_core.data.split import SplitPlan
+from recsys_core.data.splits import SplitPlan
 from recsys_core.errors import DataError, TrainingError
 from recsys_core.evaluation.recipe import Recipe
 

@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from recsys_core.data.dataset import Dataset
-from recsys_core.data.words import Words
+from recsys_core.data.nouns import Words
 from recsys_core.figures import style
 from recsys_core.insight.people import most_active
 from recsys_core.insight.space import Plane

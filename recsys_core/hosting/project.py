@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from recsys_core.data.dataset import Dataset
+from recsys_core.data.nouns import Words
 from recsys_core.data.samples import SAMPLES, load_sample
-from recsys_core.data.words import Words
 from recsys_core.evaluation.coach import Diagnosis
 from recsys_core.evaluation.recipe import Recipe
 from recsys_core.evaluation.run import Run

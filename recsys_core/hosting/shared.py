@@ -7,9 +7,9 @@ from weakref import WeakValueDictionary
 from recsys_core.algorithms import configure
 from recsys_core.algorithms.algorithm import Algorithm
 from recsys_core.data.dataset import Dataset
+from recsys_core.data.nouns import Words
 from recsys_core.data.samples import load_sample
-from recsys_core.data.split import FEWEST_ROWS
-from recsys_core.data.words import Words
+from recsys_core.data.splits import FEWEST_ROWS
 from recsys_core.evaluation.recipe import Recipe
 from recsys_core.evaluation.run import Run, Training
 from recsys_core.evaluation.trial import Trial

@@ -7,7 +7,7 @@ from recsys_core.algorithms.model import Model
 from recsys_core.algorithms.shared.ranking import rank_items
 from recsys_core.data.dataset import Dataset
 from recsys_core.data.ids import IdMap
-from recsys_core.data.split import Split
+from recsys_core.data.splits import Split
 from recsys_core.evaluation.run import Run
 
 

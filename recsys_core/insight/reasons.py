@@ -11,7 +11,7 @@ from recsys_core.algorithms.model import Model
 from recsys_core.algorithms.shared.factors import FactorModel
 from recsys_core.algorithms.shared.neighbour_model import NeighbourModel
 from recsys_core.algorithms.terms import Term
-from recsys_core.data.words import Words, listed
+from recsys_core.data.nouns import Words, listed
 from recsys_core.insight.evidence import Evidence
 from recsys_core.insight.space import axis_ends
 

@@ -10,7 +10,7 @@ import pandas as pd
 from recsys_core.algorithms.model import Model
 from recsys_core.compute.threads import spans
 from recsys_core.data.dataset import Dataset
-from recsys_core.data.split import Split
+from recsys_core.data.splits import Split
 from recsys_core.insight.people import most_active
 from recsys_core.insight.space import Plane
 from recsys_core.insight.variety import varied

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from recsys_core.algorithms import ALGORITHMS, configure
-from recsys_core.data.split import SplitPlan
+from recsys_core.data.splits import SplitPlan
 from recsys_core.evaluation.bootstrap import rmse_interval
 from recsys_core.evaluation.recipe import Recipe
 from recsys_core.evaluation.run import Run

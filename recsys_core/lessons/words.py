@@ -13,7 +13,7 @@ from recsys_core.algorithms.history import History
 from recsys_core.algorithms.ppmi import Ppmi
 from recsys_core.algorithms.shared.factors import FactorModel
 from recsys_core.data.dataset import Dataset
-from recsys_core.data.words import listed
+from recsys_core.data.nouns import listed
 from recsys_core.errors import DataError
 from recsys_core.insight.space import principal_plane
 from recsys_core.lessons.tables import as_dataset, cell_text, first_rows

@@ -3,7 +3,7 @@ import pytest
 from sklearn.decomposition import PCA
 
 import recsys_core as rc
-from recsys_core.data.words import Words
+from recsys_core.data.nouns import Words
 from recsys_core.insight.people import prospects, top_list
 from recsys_core.insight.reasons import outranks, why
 from recsys_core.insight.space import principal_plane, similar_items

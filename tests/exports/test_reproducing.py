@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import recsys_core as rc
-from recsys_core.data.split import SplitPlan
+from recsys_core.data.splits import SplitPlan
 from recsys_core.evaluation.recipe import Recipe
 from recsys_core.exports.script import script_text
 from recsys_core.exports.settings_file import Origin, SavedRun, read_settings, settings_bytes

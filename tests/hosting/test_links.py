@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import recsys_core as rc
 from recsys_core.algorithms import configure
-from recsys_core.data.split import SplitPlan
+from recsys_core.data.splits import SplitPlan
 from recsys_core.evaluation.recipe import Recipe
 from recsys_core.hosting.links import from_parameters, to_parameters
 

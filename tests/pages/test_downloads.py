@@ -7,7 +7,7 @@ from unittest.mock import patch
 import pytest
 
 import recsys_core as rc
-from recsys_core.data.split import SplitPlan
+from recsys_core.data.splits import SplitPlan
 from recsys_core.evaluation.recipe import Recipe
 from recsys_core.evaluation.run import Run
 from recsys_core.hosting import tasks

@@ -11,20 +11,20 @@ import pyarrow as pa
 from recsys_core.data.dataset import Dataset
 from recsys_core.data.ids import IdMap
 from recsys_core.data.reading.cells import release_memory
-from recsys_core.data.reading.dates import read_times
+from recsys_core.data.reading.columns.layout import decide_layout
+from recsys_core.data.reading.columns.long import long_entries
+from recsys_core.data.reading.columns.names import name_items
+from recsys_core.data.reading.columns.profiles import profile
+from recsys_core.data.reading.columns.wide import wide_entries
 from recsys_core.data.reading.decisions import Decisions, Doubt, Guess
-from recsys_core.data.reading.entries import Entries
-from recsys_core.data.reading.events import keep_chosen_events
 from recsys_core.data.reading.keywords import checked
-from recsys_core.data.reading.layout import decide_layout
-from recsys_core.data.reading.long import long_entries
-from recsys_core.data.reading.meaning import decide_meaning
-from recsys_core.data.reading.names import name_items
-from recsys_core.data.reading.pairs import apply_filters, merge_repeats
-from recsys_core.data.reading.profiles import profile
-from recsys_core.data.reading.strays import leave_out_strays
+from recsys_core.data.reading.rows.entries import Entries
+from recsys_core.data.reading.rows.merging import apply_filters, merge_repeats
+from recsys_core.data.reading.rows.strays import leave_out_strays
 from recsys_core.data.reading.table import Table
-from recsys_core.data.reading.wide import wide_entries
+from recsys_core.data.reading.values.dates import read_times
+from recsys_core.data.reading.values.event_words import keep_chosen_events
+from recsys_core.data.reading.values.meaning import decide_meaning
 from recsys_core.data.receipt import Receipt
 from recsys_core.errors import DataError
 

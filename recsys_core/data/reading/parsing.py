@@ -11,16 +11,16 @@ from zipfile import ZipFile
 
 import pandas as pd
 
-from recsys_core.data.reading.archives import gunzip, unzip
 from recsys_core.data.reading.cells import release_memory
 from recsys_core.data.reading.decisions import Decisions
-from recsys_core.data.reading.delimited import from_text
-from recsys_core.data.reading.dialect import Dialect, find_dialect, to_utf8
-from recsys_core.data.reading.frames import from_frame, from_parquet
+from recsys_core.data.reading.formats.archives import gunzip, unzip
+from recsys_core.data.reading.formats.delimited import from_text
+from recsys_core.data.reading.formats.dialect import Dialect, find_dialect, to_utf8
+from recsys_core.data.reading.formats.frames import from_frame, from_parquet
+from recsys_core.data.reading.formats.workbook import check_workbook, is_workbook, sheet_as_csv
 from recsys_core.data.reading.keywords import FILE_KEYWORDS
 from recsys_core.data.reading.size import check_bytes
 from recsys_core.data.reading.table import Table
-from recsys_core.data.reading.workbook import check_workbook, is_workbook, sheet_as_csv
 from recsys_core.errors import DataError
 from recsys_core.limits import Limits, python_limits
 

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from recsys_core.data.dataset import Dataset
-from recsys_core.data.words import PLAIN_WORDS, Words
+from recsys_core.data.nouns import PLAIN_WORDS, Words
 from recsys_core.insight.people import named
 from recsys_core.ui.data.outcome import Outcome
 

@@ -5,7 +5,7 @@ import re
 import streamlit as st
 
 from recsys_core.data.reading import Doubt, Guess, Option
-from recsys_core.data.reading.dialect import ENCODINGS
+from recsys_core.data.reading.formats.dialect import ENCODINGS
 from recsys_core.data.reading.keywords import KEYWORDS
 from recsys_core.ui.data.guesses import show_controls
 from recsys_core.ui.data.intake import Intake

@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from recsys_core.data.dataset import Dataset
-from recsys_core.data.words import listed
+from recsys_core.data.nouns import listed
 from recsys_core.figures import style
 from recsys_core.figures.lessons.planes import Move, Points, taste_plane
 from recsys_core.figures.lessons.ranking import auc_climb, prior_bell, smoothed_step

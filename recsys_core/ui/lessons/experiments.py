@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from recsys_core.algorithms import ALGORITHMS, configure, trained
-from recsys_core.data.split import METHODS
+from recsys_core.data.splits import METHODS
 from recsys_core.errors import TrainingError
 from recsys_core.evaluation.measures import MEASURES
 from recsys_core.evaluation.recipe import Recipe

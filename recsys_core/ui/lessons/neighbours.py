@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from recsys_core.data.words import listed
+from recsys_core.data.nouns import listed
 from recsys_core.figures.lessons.grids import similarity_grid
 from recsys_core.lessons.neighbours import Vote, vote
 from recsys_core.lessons.tables import as_matrix, read_ratings

@@ -6,7 +6,7 @@ import streamlit as st
 from recsys_core.algorithms.model import Model
 from recsys_core.algorithms.shared.factors import FactorModel
 from recsys_core.algorithms.shared.neighbour_model import NeighbourModel
-from recsys_core.data.words import Words
+from recsys_core.data.nouns import Words
 from recsys_core.figures.matrices import signed_matrix
 from recsys_core.insight.window import Window
 from recsys_core.ui.charts import chart

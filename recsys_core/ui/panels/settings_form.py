@@ -11,7 +11,7 @@ from recsys_core.algorithms import ALGORITHMS, LARGEST_SEED, configure
 from recsys_core.algorithms.algorithm import Algorithm
 from recsys_core.algorithms.settings import Setting
 from recsys_core.data.dataset import Dataset
-from recsys_core.data.split import FEWEST_ROWS, METHODS, SplitPlan
+from recsys_core.data.splits import FEWEST_ROWS, METHODS, SplitPlan
 from recsys_core.errors import DataError, TrainingError
 from recsys_core.evaluation.recipe import Recipe
 from recsys_core.hosting.project import Project

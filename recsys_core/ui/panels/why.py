@@ -3,7 +3,7 @@
 import streamlit as st
 
 from recsys_core.algorithms.model import Model
-from recsys_core.data.words import Words
+from recsys_core.data.nouns import Words
 from recsys_core.figures.terms import waterfall
 from recsys_core.insight.reasons import Reason, why
 from recsys_core.ui.charts import chart

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from statistics import median
 
 from recsys_core.data.reading.cells import NO_VALUE
-from recsys_core.data.reading.dates import DATE
+from recsys_core.data.reading.columns.vocabulary import roles_of
 from recsys_core.data.reading.decisions import YES_NO, Decisions, listed
-from recsys_core.data.reading.vocabulary import roles_of
+from recsys_core.data.reading.values.dates import DATE
 from recsys_core.errors import DataError
 
 Row = list[str]

@@ -8,11 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from recsys_core.data.reading.cells import NO_VALUE, as_text, is_among, matches, tidy
-from recsys_core.data.reading.dates import DATE
+from recsys_core.data.reading.columns.vocabulary import roles_of
 from recsys_core.data.reading.decisions import Decisions, listed
-from recsys_core.data.reading.numbers import read_numbers
 from recsys_core.data.reading.table import Table
-from recsys_core.data.reading.vocabulary import roles_of
+from recsys_core.data.reading.values.dates import DATE
+from recsys_core.data.reading.values.numbers import read_numbers
 
 _STRETCHES, _STRETCH_ROWS = 10, 200
 _LIKE_USERS = r"(u|user|c|cust|customer|person|visitor|respondent)[-_ ]?\d+|\S+@\S+\.\w+|A[0-9A-Z]{11,20}"

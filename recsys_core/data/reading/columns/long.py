@@ -5,13 +5,13 @@ from collections.abc import Callable
 
 import pyarrow.compute as pc
 
+from recsys_core.data.reading.columns.profiles import Profile, best_named, first_name
+from recsys_core.data.reading.columns.vocabulary import WEAK_USER
 from recsys_core.data.reading.decisions import Decisions, listed, look_up
-from recsys_core.data.reading.entries import Entries
-from recsys_core.data.reading.events import EVENT_WORDS
-from recsys_core.data.reading.identifiers import read_ids
-from recsys_core.data.reading.profiles import Profile, best_named, first_name
+from recsys_core.data.reading.rows.entries import Entries
 from recsys_core.data.reading.table import Table
-from recsys_core.data.reading.vocabulary import WEAK_USER
+from recsys_core.data.reading.values.event_words import EVENT_WORDS
+from recsys_core.data.reading.values.identifiers import read_ids
 from recsys_core.errors import DataError
 
 _ROLES = ("user", "item", "value", "time", "event")

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from recsys_core.data.reading.cells import Column, as_text, encode, folded, tidy
 from recsys_core.data.reading.decisions import Decisions, Option, listed
-from recsys_core.data.reading.entries import Entries
+from recsys_core.data.reading.rows.entries import Entries
 from recsys_core.errors import DataError
 
 EVENT_WORDS = (

@@ -8,11 +8,11 @@ import pyarrow.compute as pc
 
 from recsys_core.data.ids import IdMap
 from recsys_core.data.reading.cells import Column, as_text, encode, flags, is_among, tidy
+from recsys_core.data.reading.columns.profiles import Profile, best_named, first_name, profile
 from recsys_core.data.reading.decisions import Decisions, listed
-from recsys_core.data.reading.entries import Entries
-from recsys_core.data.reading.identifiers import read_ids
-from recsys_core.data.reading.profiles import Profile, best_named, first_name, profile
+from recsys_core.data.reading.rows.entries import Entries
 from recsys_core.data.reading.table import Table
+from recsys_core.data.reading.values.identifiers import read_ids
 from recsys_core.errors import DataError
 
 _FLAGS = "(columns of 0 and 1)"

@@ -6,15 +6,15 @@ import numpy as np
 import pyarrow as pa
 
 from recsys_core.data.reading.cells import NO_VALUE, as_text, encode, is_among, is_blank, tidy
+from recsys_core.data.reading.columns.layout import LABEL_COLUMNS
+from recsys_core.data.reading.columns.profiles import Profile, best_named, first_name
+from recsys_core.data.reading.columns.vocabulary import WEAK_USER
 from recsys_core.data.reading.decisions import Decisions, Option, listed, look_up
-from recsys_core.data.reading.entries import Entries
-from recsys_core.data.reading.identifiers import read_ids
-from recsys_core.data.reading.layout import LABEL_COLUMNS
-from recsys_core.data.reading.profiles import Profile, best_named, first_name
-from recsys_core.data.reading.scale import MARKERS
+from recsys_core.data.reading.rows.entries import Entries
 from recsys_core.data.reading.size import check_shape
 from recsys_core.data.reading.table import Table
-from recsys_core.data.reading.vocabulary import WEAK_USER
+from recsys_core.data.reading.values.identifiers import read_ids
+from recsys_core.data.reading.values.scale import MARKERS
 from recsys_core.errors import DataError
 
 _GRID_QUESTION = re.compile(r"(.+) \[(.+)\]", re.S)  # "Rate these films [Wicked]"

@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 
 from recsys_core.data.reading.cells import Column
-from recsys_core.data.reading.identifiers import Ids
 from recsys_core.data.reading.table import Table, column_names
+from recsys_core.data.reading.values.identifiers import Ids
 from recsys_core.data.receipt import LeftOut, pack_rows
 
 _EXAMPLES = 5

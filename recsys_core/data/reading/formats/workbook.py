@@ -6,9 +6,9 @@ import re
 from typing import Any
 from zipfile import ZipFile
 
-from recsys_core.data.reading.archives import extract
 from recsys_core.data.reading.decisions import Decisions
-from recsys_core.data.reading.header import names_user_and_item
+from recsys_core.data.reading.formats.archives import extract
+from recsys_core.data.reading.formats.header import names_user_and_item
 from recsys_core.data.reading.size import SPARE_LINES, check_bytes, check_cells, check_shape
 from recsys_core.errors import DataError
 from recsys_core.limits import Limits

@@ -6,8 +6,8 @@ import pyarrow.compute as pc
 
 from recsys_core.data.reading.cells import NO_VALUE, encode, flags, folded, is_among
 from recsys_core.data.reading.decisions import Decisions, Option, listed
-from recsys_core.data.reading.entries import Entries
-from recsys_core.data.reading.identifiers import Ids
+from recsys_core.data.reading.rows.entries import Entries
+from recsys_core.data.reading.values.identifiers import Ids
 
 _TOTALS = ("total", "totals", "total:", "grand total", "sum", "average", "avg", "mean", "gesamt", "summe")
 _NOBODY = (*NO_VALUE[1:], "guest", "anonymous", "unknown", "undefined", "(not set)")

@@ -2,9 +2,9 @@
 
 import pyarrow as pa
 
+from recsys_core.data.reading.columns.profiles import Profile, best_named
+from recsys_core.data.reading.columns.vocabulary import WEAK_USER
 from recsys_core.data.reading.decisions import Decisions, Option, listed
-from recsys_core.data.reading.profiles import Profile, best_named
-from recsys_core.data.reading.vocabulary import WEAK_USER
 
 LABEL_COLUMNS = 40  # the labels of a wide sheet are sought among this many columns
 _LAYOUTS = (

@@ -12,8 +12,8 @@ from pyarrow import csv
 
 from recsys_core.data.reading.cells import compact, is_blank, tidy
 from recsys_core.data.reading.decisions import Decisions
-from recsys_core.data.reading.dialect import HEAD_LINES, Dialect, head_lines
-from recsys_core.data.reading.header import find_header
+from recsys_core.data.reading.formats.dialect import HEAD_LINES, Dialect, head_lines
+from recsys_core.data.reading.formats.header import find_header
 from recsys_core.data.reading.size import MOST_COLUMNS, SPARE_LINES, check_cells, check_shape
 from recsys_core.data.reading.table import Table, column_names
 from recsys_core.errors import DataError

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from recsys_core.data.reading.decisions import Decisions, Option
-from recsys_core.data.reading.entries import Entries
+from recsys_core.data.reading.rows.entries import Entries
 
 MARKERS = (-9999, -999, -99, -9, -1, 99, 999, 9999)
 _USUAL_SCALES = ((0, 1), (1, 5), (0.5, 5), (0, 5), (1, 10), (0, 10), (-1, 1), (-10, 10), (0, 100))

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from recsys_core.data.reading.decisions import Decisions
-from recsys_core.data.reading.entries import Entries
-from recsys_core.data.reading.meaning import Meaning
+from recsys_core.data.reading.rows.entries import Entries
+from recsys_core.data.reading.values.meaning import Meaning
 
 
 class Pairs(NamedTuple):

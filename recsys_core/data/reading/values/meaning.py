@@ -7,9 +7,9 @@ import numpy as np
 from recsys_core.data.dataset import Kind
 from recsys_core.data.reading.cells import as_text
 from recsys_core.data.reading.decisions import YES_NO, Decisions, Option, listed
-from recsys_core.data.reading.entries import Entries
-from recsys_core.data.reading.numbers import read_numbers
-from recsys_core.data.reading.scale import MARKERS, Levels, decide_missing, decide_scale
+from recsys_core.data.reading.rows.entries import Entries
+from recsys_core.data.reading.values.numbers import read_numbers
+from recsys_core.data.reading.values.scale import MARKERS, Levels, decide_missing, decide_scale
 from recsys_core.errors import DataError
 
 _KINDS = (Option("ratings", "Ratings: a low value is a dislike"), Option("clicks", "Clicks, purchases or hours"))
