@@ -8,7 +8,6 @@ from benchmarks.inputs import simulated
 from benchmarks.measuring import timed
 from benchmarks.pages import print_spread
 from recsys_core.algorithms import configure
-from recsys_core.algorithms.shared.factors import FactorModel
 from recsys_core.evaluation.recipe import Recipe
 from recsys_core.evaluation.run import Run, Training
 from recsys_core.evaluation.trial import Trial
@@ -18,6 +17,7 @@ from recsys_core.exports.report import report_bytes
 from recsys_core.exports.settings_file import Origin, SavedRun
 from recsys_core.exports.spreadsheets import csv_bytes, excel_bytes
 from recsys_core.exports.tables import factor_table
+from recsys_core.models.factor_model import FactorModel
 
 
 def seconds_of(run: Run) -> dict[str, float]:

@@ -13,9 +13,9 @@ import numpy as np
 import recsys_core as rc
 from benchmarks.inputs import Halves
 from recsys_core.algorithms.bpr import Bpr
-from recsys_core.algorithms.shared.biases import Biases
-from recsys_core.algorithms.shared.factors import FactorModel
 from recsys_core.evaluation.metrics import RatingErrors
+from recsys_core.models.biases import Biases
+from recsys_core.models.factor_model import FactorModel
 
 ROOT = Path(__file__).parent.parent
 # LensKit needs PyTorch and an older pandas, so it lives apart.

@@ -1,7 +1,6 @@
 """Tastemap's public interface. Importing it loads neither Streamlit nor Plotly."""
 
 from recsys_core.algorithms import ALGORITHMS, fit
-from recsys_core.algorithms.model import Model
 from recsys_core.data.dataset import Dataset
 from recsys_core.data.reading import read
 from recsys_core.data.samples import load_sample
@@ -10,6 +9,7 @@ from recsys_core.errors import DataError, FallbackWarning, TrainingError
 from recsys_core.evaluation.metrics import evaluate
 from recsys_core.evaluation.tuning import tune
 from recsys_core.evaluation.verdict import verdict
+from recsys_core.models.model import Model
 
 __all__ = [
     "ALGORITHMS",

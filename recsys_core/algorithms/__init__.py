@@ -11,7 +11,6 @@ from recsys_core.algorithms.bpr import Bpr
 from recsys_core.algorithms.ials import Ials
 from recsys_core.algorithms.item_knn import ItemKnn
 from recsys_core.algorithms.mf import Mf
-from recsys_core.algorithms.model import Model
 from recsys_core.algorithms.popularity import Popularity
 from recsys_core.algorithms.ppmi import Ppmi
 from recsys_core.algorithms.svd import Svd
@@ -19,6 +18,7 @@ from recsys_core.algorithms.user_knn import UserKnn
 from recsys_core.data.dataset import Dataset
 from recsys_core.errors import DataError, TrainingError
 from recsys_core.limits import MEGABYTE, Limits, python_limits
+from recsys_core.models.model import Model
 
 _IN_PICKER_ORDER: list[type[Algorithm]] = [
     UserKnn,

@@ -13,7 +13,7 @@ from recsys_core.algorithms.settings import Setting
 from recsys_core.data.dataset import Dataset, Kind
 
 if TYPE_CHECKING:
-    from recsys_core.algorithms.model import Model
+    from recsys_core.models.model import Model
 
 
 class Cost(NamedTuple):

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from recsys_core.algorithms.settings import setting
-from recsys_core.algorithms.shared.squared_error import SquaredError, item_shrinkage
+from recsys_core.algorithms.training.squared_error import SquaredError, item_shrinkage
 from recsys_core.data.dataset import Dataset
 
 

@@ -8,15 +8,15 @@ import numpy as np
 
 from recsys_core.algorithms import settings as shared
 from recsys_core.algorithms.algorithm import Cost, suited_factors, thinness
-from recsys_core.algorithms.history import History
 from recsys_core.algorithms.settings import setting
-from recsys_core.algorithms.shared.biases import Biases
-from recsys_core.algorithms.shared.factor_training import check_stable, factor_cost, grid_size, random_factors
-from recsys_core.algorithms.shared.factors import FactorAlgorithm, FactorModel
-from recsys_core.algorithms.shared.pairwise import Ascent, mark_bytes
+from recsys_core.algorithms.training.factor_training import check_stable, factor_cost, grid_size, random_factors
+from recsys_core.algorithms.training.pairwise import Ascent, mark_bytes
 from recsys_core.compute.lanes import pad, padded
 from recsys_core.data.dataset import Dataset
 from recsys_core.errors import TrainingError
+from recsys_core.models.biases import Biases
+from recsys_core.models.factor_model import FactorAlgorithm, FactorModel
+from recsys_core.models.history import History
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,16 +7,16 @@ import numpy as np
 
 from recsys_core.algorithms import settings as shared
 from recsys_core.algorithms.algorithm import Cost, suited_factors, thinness
-from recsys_core.algorithms.history import History
 from recsys_core.algorithms.kernels.least_squares import CHUNK, solve_rows
 from recsys_core.algorithms.settings import setting
-from recsys_core.algorithms.shared.biases import Biases
-from recsys_core.algorithms.shared.factor_training import factor_cost, random_factors
-from recsys_core.algorithms.shared.factors import FactorAlgorithm, FactorModel
-from recsys_core.algorithms.shared.tables import Rows, equal_work
+from recsys_core.algorithms.training.factor_training import factor_cost, random_factors
 from recsys_core.compute.lanes import pad, padded
 from recsys_core.compute.threads import run_tasks, serial_blas
 from recsys_core.data.dataset import Dataset
+from recsys_core.models.biases import Biases
+from recsys_core.models.factor_model import FactorAlgorithm, FactorModel
+from recsys_core.models.history import History
+from recsys_core.models.sparse_rows import Rows, equal_work
 
 _STEPS = 2  # of conjugate gradients; each sweep starts from the last, so a few are enough
 

@@ -7,15 +7,15 @@ from scipy import sparse
 
 from recsys_core.algorithms import settings as shared
 from recsys_core.algorithms.algorithm import Cost, suited_factors, thinness
-from recsys_core.algorithms.history import History
 from recsys_core.algorithms.settings import setting
-from recsys_core.algorithms.shared.biases import Biases
-from recsys_core.algorithms.shared.decomposition import decomposition_cost, right_singular_vectors
-from recsys_core.algorithms.shared.factors import FactorAlgorithm, FactorModel
-from recsys_core.algorithms.shared.meetings import meetings
-from recsys_core.algorithms.shared.similarity import Similarity
-from recsys_core.algorithms.shared.tables import Rows, click_matrix
+from recsys_core.algorithms.training.decomposition import decomposition_cost, right_singular_vectors
+from recsys_core.algorithms.training.meetings import meetings
 from recsys_core.data.dataset import Dataset
+from recsys_core.models.biases import Biases
+from recsys_core.models.factor_model import FactorAlgorithm, FactorModel
+from recsys_core.models.history import History
+from recsys_core.models.similarity import Similarity
+from recsys_core.models.sparse_rows import Rows, click_matrix
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,13 +6,13 @@ import numpy as np
 
 from recsys_core.algorithms import settings as shared
 from recsys_core.algorithms.algorithm import Cost, suited_factors
-from recsys_core.algorithms.history import History
 from recsys_core.algorithms.settings import setting
-from recsys_core.algorithms.shared.biases import CENTERS, Centring
-from recsys_core.algorithms.shared.decomposition import decomposition_cost, right_singular_vectors
-from recsys_core.algorithms.shared.factors import FactorAlgorithm, FactorModel
-from recsys_core.algorithms.shared.tables import Rows
+from recsys_core.algorithms.training.decomposition import decomposition_cost, right_singular_vectors
 from recsys_core.data.dataset import Dataset
+from recsys_core.models.biases import CENTERS, Centring
+from recsys_core.models.factor_model import FactorAlgorithm, FactorModel
+from recsys_core.models.history import History
+from recsys_core.models.sparse_rows import Rows
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)

@@ -1,6 +1,6 @@
 from dataclasses import dataclass
 
-from recsys_core.algorithms.shared.knn import Knn
+from recsys_core.algorithms.training.knn import Knn
 
 
 @dataclass(frozen=True, kw_only=True)

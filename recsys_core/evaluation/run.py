@@ -11,14 +11,14 @@ import numpy as np
 
 from recsys_core.algorithms import trained
 from recsys_core.algorithms.algorithm import Algorithm
-from recsys_core.algorithms.model import Model
-from recsys_core.algorithms.shared.neighbour_model import NeighbourModel
 from recsys_core.data.nouns import PLAIN_WORDS, Words
 from recsys_core.evaluation.bootstrap import Interval
 from recsys_core.evaluation.measures import LIST_LENGTH
 from recsys_core.evaluation.metrics import mean_and_margin
 from recsys_core.evaluation.trial import Assessment, Exam, Trial
 from recsys_core.evaluation.verdict import Verdict, judge
+from recsys_core.models.model import Model
+from recsys_core.models.neighbour_model import NeighbourModel
 
 _CURVE_POINTS = 16
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from recsys_core.algorithms.model import Model
-from recsys_core.algorithms.shared.ranking import rank_items
 from recsys_core.compute.threads import spans
 from recsys_core.data.ids import IdMap
 from recsys_core.insight.evidence import Evidence
+from recsys_core.models.model import Model
+from recsys_core.models.ranking import rank_items
 
 _BLOCK_CELLS = 2_000_000
 _LONGEST_NAME = 300

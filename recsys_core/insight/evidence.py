@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from recsys_core.algorithms.model import Model
-from recsys_core.algorithms.shared.factors import FactorModel, unit_rows
 from recsys_core.insight.people import liked_items
+from recsys_core.models.factor_model import FactorModel, unit_rows
+from recsys_core.models.model import Model
 
 _RELATED = 300
 

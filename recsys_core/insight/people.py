@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from recsys_core.algorithms.model import Model
-from recsys_core.algorithms.shared.ranking import rank_items
 from recsys_core.data.dataset import Dataset
 from recsys_core.data.ids import IdMap
 from recsys_core.data.splits import Split
 from recsys_core.evaluation.run import Run
+from recsys_core.models.model import Model
+from recsys_core.models.ranking import rank_items
 
 
 def most_active(counts: np.ndarray, n: int) -> np.ndarray:

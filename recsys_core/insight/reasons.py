@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from recsys_core.algorithms.model import Model
-from recsys_core.algorithms.shared.factors import FactorModel
-from recsys_core.algorithms.shared.neighbour_model import NeighbourModel
-from recsys_core.algorithms.terms import Term
 from recsys_core.data.nouns import Words, listed
 from recsys_core.insight.evidence import Evidence
 from recsys_core.insight.space import axis_ends
+from recsys_core.models.factor_model import FactorModel
+from recsys_core.models.model import Model
+from recsys_core.models.neighbour_model import NeighbourModel
+from recsys_core.models.terms import Term
 
 _SHOWN_TERMS = 6
 _PERSONAL = ("factor", "neighbour")

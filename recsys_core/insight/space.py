@@ -7,14 +7,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recsys_core.algorithms.model import Model
-from recsys_core.algorithms.shared.factors import FactorModel, nearest_vectors, unit_rows, well_known
-from recsys_core.algorithms.shared.neighbour_model import NeighbourModel
-from recsys_core.algorithms.shared.similarity import Similarity
-from recsys_core.algorithms.shared.tables import Rows
 from recsys_core.compute.threads import serial_blas
 from recsys_core.data.dataset import Dataset
 from recsys_core.insight.people import most_active
+from recsys_core.models.factor_model import FactorModel, nearest_vectors, unit_rows, well_known
+from recsys_core.models.model import Model
+from recsys_core.models.neighbour_model import NeighbourModel
+from recsys_core.models.similarity import Similarity
+from recsys_core.models.sparse_rows import Rows
 
 _LANDMARK_CELLS = 2_000_000
 _WELL_KNOWN_ITEMS = 300

@@ -7,10 +7,10 @@ from scipy.special import expit
 
 from recsys_core.algorithms import configure
 from recsys_core.algorithms.bpr import Bpr
-from recsys_core.algorithms.shared.factors import FactorModel
 from recsys_core.data.dataset import Dataset
 from recsys_core.errors import DataError
 from recsys_core.evaluation.metrics import list_quality
+from recsys_core.models.factor_model import FactorModel
 
 MOST_TRIPLES = 150
 LEARNING_RATE = 0.3

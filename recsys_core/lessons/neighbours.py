@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from recsys_core.algorithms import configure, trained
-from recsys_core.algorithms.shared.neighbour_model import NeighbourModel
-from recsys_core.algorithms.terms import Term
 from recsys_core.data.dataset import Dataset
+from recsys_core.models.neighbour_model import NeighbourModel
+from recsys_core.models.terms import Term
 
 
 class Vote(NamedTuple):

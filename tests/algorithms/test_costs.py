@@ -7,9 +7,9 @@ import pytest
 
 import recsys_core as rc
 from recsys_core.algorithms import check_affordable, configure
-from recsys_core.algorithms.shared.meetings import meetings
-from recsys_core.algorithms.shared.tables import click_matrix
+from recsys_core.algorithms.training.meetings import meetings
 from recsys_core.limits import app_limits
+from recsys_core.models.sparse_rows import click_matrix
 from tests.algorithms.tables import fitted, planted
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import recsys_core as rc
-from recsys_core.algorithms.shared import neighbour_model
+from recsys_core.models import neighbour_model
 from tests.algorithms.tables import dense, noise
 
 pytestmark = pytest.mark.filterwarnings("ignore::recsys_core.FallbackWarning")

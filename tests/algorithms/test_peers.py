@@ -5,7 +5,7 @@ import pytest
 
 import recsys_core as rc
 from recsys_core.algorithms import configure
-from recsys_core.algorithms.shared.biases import Biases
+from recsys_core.models.biases import Biases
 from tests.algorithms.tables import from_table, noise, planted_table
 
 surprise = pytest.importorskip("surprise")

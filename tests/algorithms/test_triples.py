@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from recsys_core.algorithms import configure
-from recsys_core.algorithms.shared import pairwise
+from recsys_core.algorithms.training import pairwise
 from tests.algorithms.tables import dense, from_table, noise, planted
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import recsys_core as rc
-from recsys_core.algorithms.shared.biases import Biases
+from recsys_core.models.biases import Biases
 from tests.algorithms.tables import from_table
 
 PEOPLE = ["Joe", "Ann", "Mary", "Steve"]

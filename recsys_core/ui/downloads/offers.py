@@ -8,8 +8,6 @@ import pandas as pd
 import streamlit as st
 
 from recsys_core.algorithms.algorithm import Cost
-from recsys_core.algorithms.model import Model
-from recsys_core.algorithms.shared.factors import FactorModel
 from recsys_core.errors import DataError
 from recsys_core.evaluation.recipe import Recipe
 from recsys_core.evaluation.run import Run
@@ -22,6 +20,8 @@ from recsys_core.exports.spreadsheets import csv_bytes, excel_bytes
 from recsys_core.exports.tables import factor_table, measure_table
 from recsys_core.hosting.project import Project
 from recsys_core.limits import app_limits
+from recsys_core.models.factor_model import FactorModel
+from recsys_core.models.model import Model
 from recsys_core.ui.data.intake import outcome_of
 from recsys_core.ui.downloads.button import QUICK, download_button
 from recsys_core.ui.navigation import link_to

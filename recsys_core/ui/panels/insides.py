@@ -3,12 +3,12 @@
 import numpy as np
 import streamlit as st
 
-from recsys_core.algorithms.model import Model
-from recsys_core.algorithms.shared.factors import FactorModel
-from recsys_core.algorithms.shared.neighbour_model import NeighbourModel
 from recsys_core.data.nouns import Words
 from recsys_core.figures.matrices import signed_matrix
 from recsys_core.insight.window import Window
+from recsys_core.models.factor_model import FactorModel
+from recsys_core.models.model import Model
+from recsys_core.models.neighbour_model import NeighbourModel
 from recsys_core.ui.charts import chart
 
 _SHOWN_FACTORS = 4

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from recsys_core.algorithms.history import History
-from recsys_core.algorithms.model import Model
 from recsys_core.data.dataset import Dataset
 from recsys_core.evaluation.run import Run
 from recsys_core.figures.taste_map import Spotlight, taste_map
 from recsys_core.insight.people import top_list
 from recsys_core.insight.variety import varied
+from recsys_core.models.history import History
+from recsys_core.models.model import Model
 from recsys_core.ui.charts import chart
 from recsys_core.ui.panels.map import default_plane
 from recsys_core.ui.view import View

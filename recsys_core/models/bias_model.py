@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from recsys_core.algorithms.history import History
-from recsys_core.algorithms.model import Model
-from recsys_core.algorithms.shared.biases import Centring
-from recsys_core.algorithms.terms import Term, bias_terms, mean_term
+from recsys_core.models.biases import Centring
+from recsys_core.models.history import History
+from recsys_core.models.model import Model
+from recsys_core.models.terms import Term, bias_terms, mean_term
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)

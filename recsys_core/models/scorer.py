@@ -9,14 +9,14 @@ from functools import cached_property
 import numpy as np
 
 from recsys_core.algorithms.algorithm import Algorithm
-from recsys_core.algorithms.history import History
-from recsys_core.algorithms.shared.biases import Biases, baseline_biases
-from recsys_core.algorithms.shared.similarity import Similarity
-from recsys_core.algorithms.shared.tables import Rows
-from recsys_core.algorithms.terms import Term, fallback_term
 from recsys_core.compute.threads import run_tasks, serial_blas, spans
 from recsys_core.data.dataset import Dataset
 from recsys_core.data.ids import IdMap
+from recsys_core.models.biases import Biases, baseline_biases
+from recsys_core.models.history import History
+from recsys_core.models.similarity import Similarity
+from recsys_core.models.sparse_rows import Rows
+from recsys_core.models.terms import Term, fallback_term
 
 _CACHE_CELLS = 2**18
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from recsys_core.algorithms.kernels import similarity as kernels
-from recsys_core.algorithms.shared.tables import Rows
 from recsys_core.compute.lanes import padded
 from recsys_core.compute.threads import run_tasks, spans
+from recsys_core.models.kernels import neighbours as kernels
+from recsys_core.models.sparse_rows import Rows
 
 MEASURES = {
     "pearson": kernels.PEARSON,

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
-from recsys_core.algorithms.shared.biases import Biases
+from recsys_core.models.biases import Biases
 
 Role = Literal["mean", "user bias", "item bias", "factor", "neighbour", "fallback"]
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from recsys_core.algorithms.algorithm import Cost
-from recsys_core.algorithms.shared.factor_training import factor_cost
+from recsys_core.algorithms.training.factor_training import factor_cost
 from recsys_core.compute.threads import checkpoint, run_tasks, serial_blas, spans
 from recsys_core.data.dataset import Dataset
 

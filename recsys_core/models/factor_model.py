@@ -10,11 +10,11 @@ from typing import ClassVar
 import numpy as np
 
 from recsys_core.algorithms.algorithm import Algorithm
-from recsys_core.algorithms.history import History
-from recsys_core.algorithms.model import Model
-from recsys_core.algorithms.shared.biases import Biases
-from recsys_core.algorithms.terms import Term, bias_terms
 from recsys_core.compute.threads import run_tasks, serial_blas, spans
+from recsys_core.models.biases import Biases
+from recsys_core.models.history import History
+from recsys_core.models.model import Model
+from recsys_core.models.terms import Term, bias_terms
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,13 +11,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from recsys_core.algorithms.history import History
-from recsys_core.algorithms.scorer import Scorer
-from recsys_core.algorithms.shared.ranking import check_length, rank_items
-from recsys_core.algorithms.terms import as_frame
 from recsys_core.data.ids import id_list
 from recsys_core.errors import DataError, FallbackWarning
 from recsys_core.limits import MEGABYTE, python_limits
+from recsys_core.models.history import History
+from recsys_core.models.ranking import check_length, rank_items
+from recsys_core.models.scorer import Scorer
+from recsys_core.models.terms import as_frame
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from recsys_core.algorithms.shared.tables import click_matrix
 from recsys_core.data.dataset import Dataset
+from recsys_core.models.sparse_rows import click_matrix
 
 
 @dataclass(frozen=True)

@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from recsys_core.algorithms.history import History
-from recsys_core.algorithms.kernels.similarity import SLAB_ROWS, sum_neighbours
-from recsys_core.algorithms.model import Model
-from recsys_core.algorithms.shared.biases import Centring
-from recsys_core.algorithms.shared.similarity import Similarity, Slab, running_sums
-from recsys_core.algorithms.shared.tables import Rows
-from recsys_core.algorithms.terms import Term, bias_terms, fallback_term
 from recsys_core.compute.threads import run_tasks, spans
 from recsys_core.data.dataset import Dataset
+from recsys_core.models.biases import Centring
+from recsys_core.models.history import History
+from recsys_core.models.kernels.neighbours import SLAB_ROWS, sum_neighbours
+from recsys_core.models.model import Model
+from recsys_core.models.similarity import Similarity, Slab, running_sums
+from recsys_core.models.sparse_rows import Rows
+from recsys_core.models.terms import Term, bias_terms, fallback_term
 
 if TYPE_CHECKING:
-    from recsys_core.algorithms.shared.knn import Knn
+    from recsys_core.algorithms.training.knn import Knn
 
 # On clicks, items that no neighbour has are ordered by popularity, scaled to stay below any real score.
 _POPULARITY_CEILING = 1e-9

@@ -11,13 +11,13 @@ import numpy as np
 
 from recsys_core.algorithms import settings as shared
 from recsys_core.algorithms.algorithm import Cost, suited_factors
-from recsys_core.algorithms.history import History
 from recsys_core.algorithms.settings import setting
-from recsys_core.algorithms.shared.descent import Descent
-from recsys_core.algorithms.shared.factor_training import factor_cost
-from recsys_core.algorithms.shared.factors import FactorAlgorithm, FactorModel
+from recsys_core.algorithms.training.descent import Descent
+from recsys_core.algorithms.training.factor_training import factor_cost
 from recsys_core.compute.threads import serial_blas
 from recsys_core.data.dataset import Dataset
+from recsys_core.models.factor_model import FactorAlgorithm, FactorModel
+from recsys_core.models.history import History
 
 # Unlike λ it does not grow with the history: five ratings need holding back, and five hundred do not.
 _NEWCOMER_PENALTY = 2.5

@@ -9,15 +9,15 @@ from typing import Any, ClassVar
 import numpy as np
 
 from recsys_core.algorithms.algorithm import Algorithm, Cost, ranking_cost
-from recsys_core.algorithms.kernels.similarity import SLAB_ROWS
 from recsys_core.algorithms.settings import setting
-from recsys_core.algorithms.shared.biases import CENTERS, Centring
-from recsys_core.algorithms.shared.meetings import meetings
-from recsys_core.algorithms.shared.neighbour_model import NeighbourModel, kept_list_bytes
-from recsys_core.algorithms.shared.similarity import Similarity
-from recsys_core.algorithms.shared.tables import Rows
+from recsys_core.algorithms.training.meetings import meetings
 from recsys_core.data.dataset import Dataset
 from recsys_core.errors import TrainingError
+from recsys_core.models.biases import CENTERS, Centring
+from recsys_core.models.kernels.neighbours import SLAB_ROWS
+from recsys_core.models.neighbour_model import NeighbourModel, kept_list_bytes
+from recsys_core.models.similarity import Similarity
+from recsys_core.models.sparse_rows import Rows
 
 
 @dataclass(frozen=True, kw_only=True)

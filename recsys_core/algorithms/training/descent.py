@@ -8,16 +8,16 @@ import numpy as np
 
 from recsys_core.algorithms.kernels.sgd import RATING, apply_ratings, deal_ratings
 from recsys_core.algorithms.settings import pace
-from recsys_core.algorithms.shared.biases import Biases
-from recsys_core.algorithms.shared.factor_training import check_stable, grid_size, random_factors
-from recsys_core.algorithms.shared.factors import FactorModel
-from recsys_core.algorithms.shared.tables import equal_work
+from recsys_core.algorithms.training.factor_training import check_stable, grid_size, random_factors
 from recsys_core.compute.draws import new_counter
 from recsys_core.compute.threads import run_tasks
 from recsys_core.data.dataset import Dataset
+from recsys_core.models.biases import Biases
+from recsys_core.models.factor_model import FactorModel
+from recsys_core.models.sparse_rows import equal_work
 
 if TYPE_CHECKING:
-    from recsys_core.algorithms.shared.squared_error import SquaredError
+    from recsys_core.algorithms.training.squared_error import SquaredError
 
 _TILE_USERS = 24
 

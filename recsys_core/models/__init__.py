@@ -1,0 +1,1 @@
+"""What training returns: scores, lists and their terms."""
