@@ -10,8 +10,8 @@ from benchmarks.pages import print_spread
 from recsys_core.algorithms import configure
 from recsys_core.evaluation.recipe import Recipe
 from recsys_core.evaluation.run import Run, Training
+from recsys_core.evaluation.search import Tuner
 from recsys_core.evaluation.trial import Trial
-from recsys_core.evaluation.tuning import Tuner
 from recsys_core.exports.lists import ListOptions, related_lists, top_lists
 from recsys_core.exports.report import report_bytes
 from recsys_core.exports.settings_file import Origin, SavedRun

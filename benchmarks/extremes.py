@@ -20,7 +20,7 @@ from benchmarks.load import megabytes
 from benchmarks.measuring import print_header, print_row
 from benchmarks.pages import PAGES, warm
 from benchmarks.visitor import Visitor
-from recsys_core.hosting.links import as_text
+from recsys_core.workspace.links import as_text
 from tests.browser.driving import running_server
 
 _ROWS = 1_999_000

@@ -1,8 +1,8 @@
 import streamlit as st
 
-from recsys_core.hosting import tasks
 from recsys_core.ui.panels import comparison
 from recsys_core.ui.visit import enter_with_run
+from recsys_core.workspace import tasks
 
 visit, run = enter_with_run("Compare")
 workspace, everything = visit.workspace, visit.project.runs

@@ -1,7 +1,7 @@
 import streamlit as st
 
+from recsys_core.evaluation.comparison import beside_yardsticks, by_activity
 from recsys_core.evaluation.measures import LIST_LENGTH, MEASURES
-from recsys_core.evaluation.tables import beside_yardsticks, by_activity
 from recsys_core.figures import quality
 from recsys_core.ui.charts import chart
 from recsys_core.ui.panels.coach import show_diagnosis

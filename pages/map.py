@@ -2,10 +2,10 @@ from functools import partial
 
 import streamlit as st
 
-from recsys_core.figures.taste_map import MOST_ITEMS, Spotlight, taste_map
-from recsys_core.insight.people import most_active, top_list
-from recsys_core.insight.reasons import person
-from recsys_core.insight.space import similar_items, similar_users
+from recsys_core.explain.people import most_active, top_list
+from recsys_core.explain.reasons import person
+from recsys_core.explain.space import similar_items, similar_users
+from recsys_core.figures.maps import MOST_ITEMS, Spotlight, taste_map
 from recsys_core.ui.charts import clickable_chart
 from recsys_core.ui.panels.lists import item_table, similarity_table
 from recsys_core.ui.panels.map import choose_plane, select_point, show_axis_ends

@@ -3,9 +3,9 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
+from recsys_core.explain.windows import cross_section, filled_up, window
 from recsys_core.exports.spreadsheets import csv_bytes
 from recsys_core.figures.matrices import known_matrix, predicted_matrix
-from recsys_core.insight.window import cross_section, filled_up, window
 from recsys_core.ui.charts import clickable_chart
 from recsys_core.ui.panels.insides import show_insides
 from recsys_core.ui.panels.map import default_plane

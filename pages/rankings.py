@@ -1,7 +1,7 @@
 import streamlit as st
 
-from recsys_core.insight.people import example_user, top_list
-from recsys_core.insight.reasons import outranks
+from recsys_core.explain.people import example_user, top_list
+from recsys_core.explain.reasons import outranks
 from recsys_core.ui.panels.lists import list_filters, show_history, show_recommendations
 from recsys_core.ui.panels.why import show_reason, show_why
 from recsys_core.ui.visit import enter_with_run

@@ -1,8 +1,8 @@
 import numpy as np
 import streamlit as st
 
-from recsys_core.insight.people import most_active, prospects
-from recsys_core.insight.space import similar_items
+from recsys_core.explain.people import most_active, prospects
+from recsys_core.explain.space import similar_items
 from recsys_core.ui.panels.lists import choose_categories, clickable_item_table, similarity_table
 from recsys_core.ui.panels.why import show_why
 from recsys_core.ui.visit import enter_with_run

@@ -1,6 +1,5 @@
 import streamlit as st
 
-from recsys_core.hosting import tasks
 from recsys_core.ui.navigation import link_to
 from recsys_core.ui.panels.coach import show_diagnosis, show_failure
 from recsys_core.ui.panels.curves import show_curve
@@ -10,6 +9,7 @@ from recsys_core.ui.panels.settings_form import SettingsForm
 from recsys_core.ui.panels.verdict import show_verdict
 from recsys_core.ui.text import aside
 from recsys_core.ui.visit import enter
+from recsys_core.workspace import tasks
 
 visit = enter("Train", own_progress=True)
 workspace, project, run = visit.workspace, visit.project, visit.run

@@ -7,8 +7,8 @@ from recsys_core.data.samples import load_sample
 from recsys_core.data.splits import split
 from recsys_core.errors import DataError, FallbackWarning, TrainingError
 from recsys_core.evaluation.metrics import evaluate
-from recsys_core.evaluation.tuning import tune
-from recsys_core.evaluation.verdict import verdict
+from recsys_core.evaluation.search import tune
+from recsys_core.evaluation.verdicts import verdict
 from recsys_core.models.model import Model
 
 __all__ = [

@@ -16,7 +16,7 @@ from recsys_core.evaluation.bootstrap import Interval
 from recsys_core.evaluation.measures import LIST_LENGTH
 from recsys_core.evaluation.metrics import mean_and_margin
 from recsys_core.evaluation.trial import Assessment, Exam, Trial
-from recsys_core.evaluation.verdict import Verdict, judge
+from recsys_core.evaluation.verdicts import Verdict, judge
 from recsys_core.models.model import Model
 from recsys_core.models.neighbour_model import NeighbourModel
 

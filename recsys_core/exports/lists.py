@@ -7,7 +7,7 @@ import pandas as pd
 
 from recsys_core.compute.threads import spans
 from recsys_core.data.ids import IdMap
-from recsys_core.insight.evidence import Evidence
+from recsys_core.explain.evidence import Evidence
 from recsys_core.models.model import Model
 from recsys_core.models.ranking import rank_items
 

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from recsys_core.data.receipt import Receipt
+from recsys_core.evaluation.comparison import MODEL, yardsticks
 from recsys_core.evaluation.measures import MEASURES
 from recsys_core.evaluation.run import Run
-from recsys_core.evaluation.tables import MODEL, yardsticks
 from recsys_core.exports.lists import described
 from recsys_core.models.factor_model import FactorModel
 

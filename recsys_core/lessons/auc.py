@@ -8,7 +8,7 @@ import pandas as pd
 from recsys_core.algorithms.popularity import Popularity
 from recsys_core.errors import DataError
 from recsys_core.evaluation.metrics import list_quality
-from recsys_core.lessons.tables import ALBUMS, Sheet, as_dataset, complete_rows, read_sheet
+from recsys_core.lessons.editable import ALBUMS, Sheet, as_dataset, complete_rows, read_sheet
 from recsys_core.models.bias_model import BiasModel
 from recsys_core.models.biases import Biases, Centring
 

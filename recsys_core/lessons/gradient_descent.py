@@ -8,7 +8,7 @@ import pandas as pd
 from recsys_core.algorithms import configure
 from recsys_core.algorithms.mf import Mf
 from recsys_core.errors import DataError
-from recsys_core.lessons.tables import FILMS, as_dataset, complete_rows, read_sheet
+from recsys_core.lessons.editable import FILMS, as_dataset, complete_rows, read_sheet
 
 START = np.array([-1.0, -1.0])
 MOST_EPOCHS = 100

@@ -8,7 +8,7 @@ from recsys_core.algorithms import configure, trained
 from recsys_core.algorithms.mf import Mf
 from recsys_core.data.dataset import Dataset
 from recsys_core.evaluation.metrics import RatingErrors
-from recsys_core.lessons.tables import FILMS, PEOPLE, as_matrix
+from recsys_core.lessons.editable import FILMS, PEOPLE, as_matrix
 from recsys_core.models.factor_model import FactorModel
 from recsys_core.models.model import Model
 

@@ -8,10 +8,10 @@ from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from recsys_core.errors import DataError, TrainingError
-from recsys_core.hosting import tasks
-from recsys_core.hosting.links import from_parameters
-from recsys_core.hosting.store import STORE
-from recsys_core.hosting.workspace import Workspace
+from recsys_core.workspace import tasks
+from recsys_core.workspace.links import from_parameters
+from recsys_core.workspace.store import STORE
+from recsys_core.workspace.workspace import Workspace
 
 
 def current_workspace() -> Workspace:

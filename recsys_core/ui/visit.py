@@ -9,17 +9,18 @@ import streamlit as st
 
 from recsys_core.evaluation.recipe import Recipe
 from recsys_core.evaluation.run import Run
-from recsys_core.hosting import shared, tasks
-from recsys_core.hosting.jobs import Job
-from recsys_core.hosting.links import to_parameters
-from recsys_core.hosting.project import Project
-from recsys_core.hosting.workspace import Workspace
+from recsys_core.server import sample_runs
+from recsys_core.server.jobs import Job
 from recsys_core.ui.navigation import link_to, require_app
 from recsys_core.ui.panels.coach import show_failure
 from recsys_core.ui.panels.header import show_notices, show_selectors
 from recsys_core.ui.panels.progress import show_progress, show_wait
 from recsys_core.ui.session import current_workspace
 from recsys_core.ui.view import View
+from recsys_core.workspace import tasks
+from recsys_core.workspace.links import to_parameters
+from recsys_core.workspace.project import Project
+from recsys_core.workspace.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ def enter(title: str, *, selectors: bool = True, first_run: bool = True, own_pro
     status = st.container()
     if first_run and not workspace.project.runs:
         waiting = status.empty()
-        if (sample := workspace.project.sample) and not shared.has_first_run(sample):
+        if (sample := workspace.project.sample) and not sample_runs.has_first_run(sample):
             with waiting.container():
                 show_wait(workspace.project)
         tasks.ensure_first_run(workspace)

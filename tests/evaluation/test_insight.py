@@ -4,10 +4,10 @@ from sklearn.decomposition import PCA
 
 import recsys_core as rc
 from recsys_core.data.nouns import Words
-from recsys_core.insight.people import prospects, top_list
-from recsys_core.insight.reasons import outranks, why
-from recsys_core.insight.space import principal_plane, similar_items
-from recsys_core.insight.window import window
+from recsys_core.explain.people import prospects, top_list
+from recsys_core.explain.reasons import outranks, why
+from recsys_core.explain.space import principal_plane, similar_items
+from recsys_core.explain.windows import window
 from tests.evaluation.worlds import run_on, world
 
 SHOP = rc.split(rc.load_sample("shop"))

@@ -6,11 +6,11 @@ import pytest
 
 import recsys_core as rc
 from recsys_core.algorithms import configure
+from recsys_core.evaluation.comparison import by_activity, differing_settings, leaderboard
 from recsys_core.evaluation.recipe import Recipe
 from recsys_core.evaluation.run import Training
-from recsys_core.evaluation.tables import by_activity, differing_settings, leaderboard
+from recsys_core.evaluation.search import Tuner
 from recsys_core.evaluation.trial import Trial
-from recsys_core.evaluation.tuning import Tuner
 from tests.evaluation.worlds import run_on, world
 
 

@@ -8,7 +8,7 @@ import recsys_core as rc
 from recsys_core.algorithms import configure
 from recsys_core.data.splits import SplitPlan
 from recsys_core.evaluation.recipe import Recipe
-from recsys_core.hosting.links import from_parameters, to_parameters
+from recsys_core.workspace.links import from_parameters, to_parameters
 
 VERSION_1 = (
     "v=1&data=films&algorithm=bpr&factors=32&epochs=100&learning_rate=0.025&regularization=0.02&liked=4&item_bias=off"

@@ -8,12 +8,12 @@ import pytest
 
 import recsys_core as rc
 from recsys_core.evaluation.recipe import Recipe
-from recsys_core.hosting import tasks
-from recsys_core.hosting.footprint import footprint
-from recsys_core.hosting.jobs import QUEUE
-from recsys_core.hosting.store import Store
-from recsys_core.hosting.tuning import tune
-from recsys_core.hosting.workspace import Workspace
+from recsys_core.server.footprint import footprint
+from recsys_core.server.jobs import QUEUE
+from recsys_core.workspace import tasks
+from recsys_core.workspace.store import Store
+from recsys_core.workspace.tuning_job import tune
+from recsys_core.workspace.workspace import Workspace
 from tests.evaluation.worlds import world
 
 

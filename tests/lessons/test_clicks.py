@@ -7,8 +7,8 @@ from sklearn.metrics import roc_auc_score
 from recsys_core.algorithms import configure
 from recsys_core.lessons import bpr
 from recsys_core.lessons.auc import count, read_scores, score_table
-from recsys_core.lessons.pairs import pair_counts, preferences
-from recsys_core.lessons.tables import Sheet, album_table, as_matrix, read_clicks
+from recsys_core.lessons.editable import Sheet, album_table, as_matrix, read_clicks
+from recsys_core.lessons.item_pairs import pair_counts, preferences
 
 
 @pytest.fixture

@@ -5,9 +5,9 @@ import pytest
 
 import recsys_core as rc
 from recsys_core.lessons import biases, hidden_tastes
+from recsys_core.lessons.editable import as_matrix, read_ratings, tutorial_table
 from recsys_core.lessons.hidden_tastes import filling, replay, three_fillings
 from recsys_core.lessons.neighbours import vote
-from recsys_core.lessons.tables import as_matrix, read_ratings, tutorial_table
 from tests.lessons.editing import edited
 
 JOE, ANN, MARY, STEVE = range(4)

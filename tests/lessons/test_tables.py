@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import recsys_core as rc
-from recsys_core.lessons import tables
-from recsys_core.lessons.tables import album_table, as_matrix, read_clicks, read_ratings, tutorial_table
+from recsys_core.lessons import editable
+from recsys_core.lessons.editable import album_table, as_matrix, read_clicks, read_ratings, tutorial_table
 from tests.lessons.editing import edited
 
 
@@ -46,4 +46,4 @@ def test_rows_and_columns_with_nothing_in_them_are_left_out_and_named():
 def test_a_long_table_is_cut():
     rows = [{"Name": f"P{n}", "Titanic": "1", "Iron Man": "2"} for n in range(500)]
     data, remarks = read_ratings(edited(tutorial_table(), rows=rows))
-    assert len(data.users) == tables.MOST_ROWS and remarks == ["Only the first 8 rows are used."]
+    assert len(data.users) == editable.MOST_ROWS and remarks == ["Only the first 8 rows are used."]

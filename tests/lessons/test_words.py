@@ -2,17 +2,17 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from recsys_core.lessons import words
+from recsys_core.lessons import word_search
 
 
 def corpus_of(*texts):
-    return words.read_corpus(pd.DataFrame({"Document": texts}))
+    return word_search.read_corpus(pd.DataFrame({"Document": texts}))
 
 
 @pytest.mark.parametrize("window", [None, 5])
 def test_the_query_finds_a_document_that_shares_no_word_with_it(window):
-    corpus, remarks = words.read_corpus(words.document_table())
-    found = words.search(corpus, words.embed(corpus, window, 1).model, words.QUERY)
+    corpus, remarks = word_search.read_corpus(word_search.document_table())
+    found = word_search.search(corpus, word_search.embed(corpus, window, 1).model, word_search.QUERY)
     chatgpt, telescope, bread = (
         next(n for n, text in enumerate(corpus.texts) if text.startswith(start))
         for start in ("ChatGPT answers", "The telescope", "Bake the bread")
@@ -23,7 +23,7 @@ def test_the_query_finds_a_document_that_shares_no_word_with_it(window):
 
 def test_shifted_pmi_by_hand():
     corpus, _ = corpus_of("Cat dog", "cat, DOG!", "cat fish")
-    embedding = words.embed(corpus, None, 1.5)
+    embedding = word_search.embed(corpus, None, 1.5)
     np.testing.assert_array_equal(embedding.together, [[0, 2, 1], [2, 0, 0], [1, 0, 0]])
     pair = np.log(2 * 6 / (3 * 2)) - np.log(1.5)
     np.testing.assert_allclose(embedding.pmi, [[0, pair, pair], [pair, 0, 0], [pair, 0, 0]], atol=1e-6)
@@ -31,18 +31,20 @@ def test_shifted_pmi_by_hand():
 
 def test_a_window_counts_skipped_words_as_distance():
     corpus, _ = corpus_of("cat the the the the dog fish")
-    np.testing.assert_array_equal(words.embed(corpus, 5, 1).together, [[0, 1, 0], [1, 0, 1], [0, 1, 0]])
+    np.testing.assert_array_equal(word_search.embed(corpus, 5, 1).together, [[0, 1, 0], [1, 0, 1], [0, 1, 0]])
 
 
 def test_a_query_is_the_mean_of_its_known_words():
-    corpus, _ = words.read_corpus(words.document_table())
-    model = words.embed(corpus, None, 1).model
-    found = words.search(corpus, model, "Pizza on the MOON, zebra pizza")
+    corpus, _ = word_search.read_corpus(word_search.document_table())
+    model = word_search.embed(corpus, None, 1).model
+    found = word_search.search(corpus, model, "Pizza on the MOON, zebra pizza")
     np.testing.assert_allclose(found.vector, model.h[model.items.positions(["pizza", "moon"])].mean(0), atol=1e-6)
-    assert words.search(corpus, model, "the zebra") is None
+    assert word_search.search(corpus, model, "the zebra") is None
 
 
 def test_the_corpus_has_limits_and_says_so():
     corpus, remarks = corpus_of("the", *(" ".join(f"w{row}x{n}" for n in range(100)) for row in range(50)))
-    assert len(corpus.data.items) == words.MOST_WORDS and max(map(len, corpus.texts)) <= words.LONGEST_DOCUMENT
+    assert (
+        len(corpus.data.items) == word_search.MOST_WORDS and max(map(len, corpus.texts)) <= word_search.LONGEST_DOCUMENT
+    )
     assert len(remarks) == 3

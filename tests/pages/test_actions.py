@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import recsys_core as rc
-from recsys_core.hosting.store import STORE
 from recsys_core.paths import APP_ROOT
+from recsys_core.workspace.store import STORE
 from tests.evaluation.worlds import world
 from tests.pages.driving import go_to, labelled, open_page, page_text, settle, workspace
 

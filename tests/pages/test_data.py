@@ -8,10 +8,10 @@ import pytest
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 
 from recsys_core.evaluation.recipe import Recipe
-from recsys_core.hosting import tasks
-from recsys_core.hosting.footprint import footprint
-from recsys_core.hosting.store import STORE
+from recsys_core.server.footprint import footprint
 from recsys_core.ui.data import outcome
+from recsys_core.workspace import tasks
+from recsys_core.workspace.store import STORE
 from tests.exports.files import as_csv, doubtful_file, from_csv, ratings_frame
 from tests.exports.visitors import choose, downloads, press, upload
 from tests.pages.driving import go_to, labelled, open_page, page_text, settle, workspace

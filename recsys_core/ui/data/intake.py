@@ -16,12 +16,13 @@ import streamlit as st
 from recsys_core.algorithms import configure
 from recsys_core.data.dataset import Dataset
 from recsys_core.evaluation.recipe import Recipe
-from recsys_core.hosting import shared, tasks
-from recsys_core.hosting.project import Project
-from recsys_core.hosting.store import STORE
-from recsys_core.hosting.workspace import Workspace
+from recsys_core.server import sample_runs
 from recsys_core.ui.data.outcome import Outcome, lightened, read_in_turn
 from recsys_core.ui.data.request import NAME_KEYWORDS, File, Request
+from recsys_core.workspace import tasks
+from recsys_core.workspace.project import Project
+from recsys_core.workspace.store import STORE
+from recsys_core.workspace.workspace import Workspace
 
 
 def outcome_of(project: Project) -> Outcome | None:
@@ -149,7 +150,7 @@ class Intake:
 def _own_runs(project: Project) -> dict[str, Recipe]:
     """All the runs, the selected one first, unless the only one is that which any page trains unasked."""
     runs = sorted(project.runs.items(), key=lambda named: named[0] != project.selected)
-    recipes, first = {name: Recipe.of(run) for name, run in runs}, shared.first_recipe(project.data)
+    recipes, first = {name: Recipe.of(run) for name, run in runs}, sample_runs.first_recipe(project.data)
     if len(recipes) == 1 and (run := project.run):
         defaults = configure(first.algorithm, run.trial.train)
         if recipes == {defaults.title: replace(first, settings=defaults.settings)}:

@@ -8,7 +8,7 @@ import streamlit as st
 
 from recsys_core.data.dataset import Dataset
 from recsys_core.data.nouns import PLAIN_WORDS, Words
-from recsys_core.insight.people import named
+from recsys_core.explain.people import named
 from recsys_core.ui.data.outcome import Outcome
 
 _ROWS, _ROW_HEIGHT = 10, 32

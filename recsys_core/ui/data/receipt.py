@@ -4,11 +4,11 @@ import streamlit as st
 
 from recsys_core.exports.spreadsheets import csv_bytes
 from recsys_core.exports.tables import receipt_sentence, receipt_table
-from recsys_core.hosting.project import Project
-from recsys_core.hosting.workspace import Workspace
 from recsys_core.ui.data.outcome import reading_cost
 from recsys_core.ui.downloads.button import download_button
 from recsys_core.ui.text import aside, lead
+from recsys_core.workspace.project import Project
+from recsys_core.workspace.workspace import Workspace
 
 
 def show_receipt(workspace: Workspace, project: Project) -> None:

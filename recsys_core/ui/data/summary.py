@@ -5,7 +5,6 @@ import streamlit as st
 from recsys_core.data.health import check_health
 from recsys_core.data.samples import SAMPLES
 from recsys_core.figures.data import activity_histogram, long_tail, long_tail_sentence, value_histogram
-from recsys_core.hosting.project import Project
 from recsys_core.ui.charts import chart
 from recsys_core.ui.data.guesses import show_controls
 from recsys_core.ui.data.intake import Intake
@@ -13,6 +12,7 @@ from recsys_core.ui.data.outcome import Outcome
 from recsys_core.ui.data.request import FILTERS
 from recsys_core.ui.navigation import page
 from recsys_core.ui.text import aside, lead
+from recsys_core.workspace.project import Project
 
 _LOOKS = {
     "good": (st.success, ":material/check_circle:"),

@@ -10,10 +10,10 @@ import streamlit as st
 
 from recsys_core.algorithms.algorithm import Cost
 from recsys_core.errors import DataError
-from recsys_core.hosting import tasks
-from recsys_core.hosting.project import Project
-from recsys_core.hosting.store import STORE
-from recsys_core.hosting.workspace import Workspace
+from recsys_core.workspace import tasks
+from recsys_core.workspace.project import Project
+from recsys_core.workspace.store import STORE
+from recsys_core.workspace.workspace import Workspace
 
 QUICK = Cost(1, 30e6)
 _TYPES = {

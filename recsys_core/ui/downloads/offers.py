@@ -18,7 +18,6 @@ from recsys_core.exports.script import script_text
 from recsys_core.exports.settings_file import Origin, SavedRun, settings_bytes
 from recsys_core.exports.spreadsheets import csv_bytes, excel_bytes
 from recsys_core.exports.tables import factor_table, measure_table
-from recsys_core.hosting.project import Project
 from recsys_core.limits import app_limits
 from recsys_core.models.factor_model import FactorModel
 from recsys_core.models.model import Model
@@ -27,6 +26,7 @@ from recsys_core.ui.downloads.button import QUICK, download_button
 from recsys_core.ui.navigation import link_to
 from recsys_core.ui.panels.lists import list_filters
 from recsys_core.ui.visit import Visit
+from recsys_core.workspace.project import Project
 
 _LONGEST_LIST = 100
 _FORMATS: dict[sizes.Format, str] = {"xlsx": "Excel", "csv": "CSV"}

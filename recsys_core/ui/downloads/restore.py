@@ -7,13 +7,13 @@ import streamlit as st
 
 from recsys_core.errors import DataError
 from recsys_core.exports.settings_file import SavedRun, read_settings
-from recsys_core.hosting import tasks
 from recsys_core.ui.data.intake import Intake
 from recsys_core.ui.data.outcome import Outcome
 from recsys_core.ui.data.request import NAME_KEYWORDS, Request, without
 from recsys_core.ui.data.uploader import take_upload
 from recsys_core.ui.navigation import link_to
 from recsys_core.ui.text import problem
+from recsys_core.workspace import tasks
 
 
 @dataclass

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from recsys_core.figures.lessons.grids import verdict_grid
-from recsys_core.figures.lessons.ranking import roc_staircase
+from recsys_core.figures.lessons.ranking_curves import roc_staircase
 from recsys_core.lessons.auc import count, read_scores, score_table
 from recsys_core.ui.charts import chart
 from recsys_core.ui.lessons.editor import Table

@@ -5,8 +5,8 @@ import streamlit as st
 from recsys_core.figures.lessons.grids import rating_grid
 from recsys_core.figures.terms import waterfall
 from recsys_core.lessons.biases import parts, stages
+from recsys_core.lessons.editable import as_matrix, read_ratings
 from recsys_core.lessons.hidden_tastes import filling
-from recsys_core.lessons.tables import as_matrix, read_ratings
 from recsys_core.ui.charts import chart
 from recsys_core.ui.lessons.controls import pick_cell
 from recsys_core.ui.lessons.editor import RATINGS

@@ -7,9 +7,9 @@ from recsys_core.data.dataset import Dataset
 from recsys_core.data.nouns import listed
 from recsys_core.figures import style
 from recsys_core.figures.lessons.planes import Move, Points, taste_plane
-from recsys_core.figures.lessons.ranking import auc_climb, prior_bell, smoothed_step
+from recsys_core.figures.lessons.ranking_curves import auc_climb, prior_bell, smoothed_step
 from recsys_core.lessons.bpr import LEARNING_RATE, MOST_TRIPLES, Draw, replay
-from recsys_core.lessons.tables import read_clicks
+from recsys_core.lessons.editable import read_clicks
 from recsys_core.ui.charts import chart
 from recsys_core.ui.lessons.controls import pick_number, stepper
 from recsys_core.ui.lessons.editor import CLICKS

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import pandas as pd
 import streamlit as st
 
-from recsys_core.lessons import tables
+from recsys_core.lessons import editable
 from recsys_core.ui.view import View
 
 Read = TypeVar("Read")
@@ -37,8 +37,8 @@ class Table:
 
     name: str
     start: Callable[[], pd.DataFrame]
-    most_rows: int = tables.MOST_ROWS
-    longest_text: int = tables.LONGEST_NAME
+    most_rows: int = editable.MOST_ROWS
+    longest_text: int = editable.LONGEST_NAME
 
     @property
     def _edits(self) -> _Edits:
@@ -85,9 +85,9 @@ class Table:
         return st.column_config.TextColumn(**look, max_chars=self.longest_text)
 
     def _within_limits(self, table: pd.DataFrame, types: pd.Series) -> pd.DataFrame:
-        texts = table.head(self.most_rows).map(tables.cell_text, most=self.longest_text)
+        texts = table.head(self.most_rows).map(editable.cell_text, most=self.longest_text)
         return texts.astype(types.to_dict()).reset_index(drop=True)
 
 
-RATINGS = Table("ratings", tables.tutorial_table)
-CLICKS = Table("clicks", tables.album_table)
+RATINGS = Table("ratings", editable.tutorial_table)
+CLICKS = Table("clicks", editable.album_table)

@@ -6,19 +6,20 @@ import streamlit as st
 from recsys_core.algorithms import ALGORITHMS, configure, trained
 from recsys_core.data.splits import METHODS
 from recsys_core.errors import TrainingError
+from recsys_core.evaluation.comparison import declared_text, with_interval
 from recsys_core.evaluation.measures import MEASURES
 from recsys_core.evaluation.recipe import Recipe
 from recsys_core.evaluation.run import Run
-from recsys_core.evaluation.tables import declared_text, with_interval
 from recsys_core.figures.curves import learning_curve, overlaid_curves
 from recsys_core.figures.quality import interval_bars
 from recsys_core.figures.style import DISTINCT
-from recsys_core.hosting import shared, tasks
-from recsys_core.hosting.workspace import Workspace
 from recsys_core.lessons.experiments import Experiment, seeded
+from recsys_core.server import sample_runs
 from recsys_core.ui.charts import chart
 from recsys_core.ui.navigation import page
 from recsys_core.ui.text import lead
+from recsys_core.workspace import tasks
+from recsys_core.workspace.workspace import Workspace
 
 _CURVE_HEIGHT = 310
 _RUN_COLOURS = DISTINCT[4], DISTINCT[6], DISTINCT[7]  # unlike those of the training and held-out curves beside them
@@ -49,7 +50,7 @@ def start(workspace: Workspace, experiment: Experiment, seed: int) -> None:
 
 def _attempt(sample: str, recipe: Recipe) -> str:
     """It takes its turn in the queue, but its failure is a result, and so raises no alarm on the page."""
-    train = shared.sample_trial(sample, recipe).train
+    train = sample_runs.sample_trial(sample, recipe).train
     algorithm = configure(recipe.algorithm, train, **recipe.settings)
     try:
         tasks.wait_for(lambda: trained(algorithm, train, recipe.seed), algorithm.cost(train))

@@ -7,8 +7,8 @@ from recsys_core.data.dataset import Dataset
 from recsys_core.figures import style
 from recsys_core.figures.lessons.grids import product_grid, rating_grid
 from recsys_core.figures.lessons.planes import Move, Points, taste_plane
+from recsys_core.lessons.editable import as_matrix, read_ratings
 from recsys_core.lessons.hidden_tastes import Update, filling, replay, three_fillings, tutorial_mf
-from recsys_core.lessons.tables import as_matrix, read_ratings
 from recsys_core.ui.charts import chart
 from recsys_core.ui.lessons.controls import stepper
 from recsys_core.ui.lessons.editor import RATINGS

@@ -4,8 +4,8 @@ import streamlit as st
 
 from recsys_core.data.nouns import listed
 from recsys_core.figures.lessons.grids import similarity_grid
+from recsys_core.lessons.editable import as_matrix, read_ratings
 from recsys_core.lessons.neighbours import Vote, vote
-from recsys_core.lessons.tables import as_matrix, read_ratings
 from recsys_core.ui.charts import chart
 from recsys_core.ui.lessons.controls import pick_cell
 from recsys_core.ui.lessons.editor import RATINGS

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from recsys_core.figures.lessons.grids import verdict_grid
-from recsys_core.lessons.pairs import pair_counts, preferences
-from recsys_core.lessons.tables import read_clicks
+from recsys_core.lessons.editable import read_clicks
+from recsys_core.lessons.item_pairs import pair_counts, preferences
 from recsys_core.ui.charts import chart
 from recsys_core.ui.lessons.controls import pick_row
 from recsys_core.ui.lessons.editor import CLICKS

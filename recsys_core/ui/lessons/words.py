@@ -6,9 +6,9 @@ import streamlit as st
 from recsys_core.figures import style
 from recsys_core.figures.lessons.grids import word_grid
 from recsys_core.figures.lessons.planes import Points, word_plane
-from recsys_core.figures.lessons.ranking import search_scores
-from recsys_core.lessons import words
-from recsys_core.lessons.tables import as_matrix
+from recsys_core.figures.lessons.ranking_curves import search_scores
+from recsys_core.lessons import word_search
+from recsys_core.lessons.editable import as_matrix
 from recsys_core.ui.charts import chart
 from recsys_core.ui.lessons.controls import pick_number
 from recsys_core.ui.lessons.editor import Table
@@ -16,7 +16,7 @@ from recsys_core.ui.lessons.formulas import number, show_formula, vector
 from recsys_core.ui.lessons.lesson import LECTURE, Lesson
 from recsys_core.ui.view import View
 
-_DOCUMENTS = Table("documents", words.document_table, words.MOST_DOCUMENTS, words.LONGEST_DOCUMENT)
+_DOCUMENTS = Table("documents", word_search.document_table, word_search.MOST_DOCUMENTS, word_search.LONGEST_DOCUMENT)
 _PARTS = {"search": "Map and search", "documents": "Documents × words", "pmi": "Words × words"}
 _MEETINGS = {"document": "In a document", "window": "Within 5 words"}
 
@@ -24,7 +24,7 @@ _MEETINGS = {"document": "In a document", "window": "Within 5 words"}
 def _show(view: View) -> None:
     left, right = (column.container(gap="xsmall") for column in st.columns(2, gap="medium"))
     with left:
-        corpus = _DOCUMENTS.edit(view, words.read_corpus)
+        corpus = _DOCUMENTS.edit(view, word_search.read_corpus)
         with st.container(horizontal=True):
             window = 5 if view.choice("meet", "Words meet", _MEETINGS) == "window" else None
             shift = pick_number(view, "shift", "Shift (b)", (0.5, 1, 2, 4), 1)
@@ -40,7 +40,7 @@ def _show(view: View) -> None:
             show_formula(rf"{len(corpus.texts)}\text{{ documents}}\times{len(vocabulary)}\text{{ words}}")
             st.text("It is a table of clicks. Small words such as “the” are skipped.")
         return
-    embedding = words.embed(corpus, window, shift)
+    embedding = word_search.embed(corpus, window, shift)
     if part == "pmi":
         with right:
             chart(word_grid(embedding.pmi, vocabulary, vocabulary, 460), "Shifted PMI of each pair of words", "pmi")
@@ -48,20 +48,20 @@ def _show(view: View) -> None:
             _show_pmi(embedding, vocabulary, shift)
         return
     with left:
-        st.session_state.setdefault(view.key("query"), words.QUERY)
+        st.session_state.setdefault(view.key("query"), word_search.QUERY)
         query = st.text_input(
             "Query",
             key=view.key("query"),
-            max_chars=words.LONGEST_DOCUMENT,
+            max_chars=word_search.LONGEST_DOCUMENT,
             persist_state="session",
             label_visibility="collapsed",
             icon=":material/search:",
             placeholder="Search the documents",
         )
-        found = words.search(corpus, embedding.model, query)
+        found = word_search.search(corpus, embedding.model, query)
         _explain(corpus, found)
     with right:
-        points = words.word_map(embedding.model)
+        points = word_search.word_map(embedding.model)
         groups = [Points(["Query"], points[found.words].mean(0)[None], style.PERSON, "star")] if found else []
         chart(word_plane([*groups, Points(vocabulary, points, style.MODEL)], 236), "The words on a map", "map")
         if found:
@@ -70,7 +70,7 @@ def _show(view: View) -> None:
             chart(scores, "Each document's score by vectors and by word matching", "scores")
 
 
-def _show_pmi(embedding: words.Embedding, vocabulary: list[str], shift: float) -> None:
+def _show_pmi(embedding: word_search.Embedding, vocabulary: list[str], shift: float) -> None:
     together = embedding.together
     x, y = np.unravel_index(np.argmax(together * (embedding.pmi > 0)), together.shape)
     st.text(f"Deeper blue means more often together than by chance. For “{vocabulary[x]}” and “{vocabulary[y]}”:")
@@ -79,7 +79,7 @@ def _show_pmi(embedding: words.Embedding, vocabulary: list[str], shift: float) -
     show_formula(rf"{general}=\ln{counts}-\ln {shift:g}=\mathbf{{{number(embedding.pmi[x, y])}}}")
 
 
-def _explain(corpus: words.Corpus, found: words.Search | None) -> None:
+def _explain(corpus: word_search.Corpus, found: word_search.Search | None) -> None:
     if found is None:
         st.text("No word of the query is in the documents, so it has no vector. Try words from the map.")
         return

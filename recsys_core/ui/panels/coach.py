@@ -4,14 +4,14 @@ import streamlit as st
 
 from recsys_core.algorithms import ALGORITHMS
 from recsys_core.evaluation.coach import TOO_LARGE, Diagnosis
+from recsys_core.evaluation.comparison import declared_text
 from recsys_core.evaluation.recipe import Recipe
 from recsys_core.evaluation.run import Run
-from recsys_core.evaluation.tables import declared_text
-from recsys_core.hosting import tasks
-from recsys_core.hosting.project import Project, mended
-from recsys_core.hosting.workspace import Workspace
 from recsys_core.ui.navigation import link_to
 from recsys_core.ui.text import problem
+from recsys_core.workspace import tasks
+from recsys_core.workspace.project import Project, mended
+from recsys_core.workspace.workspace import Workspace
 
 
 def show_failure(workspace: Workspace, project: Project) -> None:

@@ -7,13 +7,13 @@ import pandas as pd
 import streamlit as st
 
 from recsys_core.algorithms import ALGORITHMS
+from recsys_core.evaluation.comparison import BASELINE, BESTSELLERS, differing_settings, leaderboard
 from recsys_core.evaluation.measures import LIST_LENGTH, MEASURES
 from recsys_core.evaluation.run import Run
-from recsys_core.evaluation.tables import BASELINE, BESTSELLERS, differing_settings, leaderboard
+from recsys_core.explain.people import example_user, hidden_items, top_list
 from recsys_core.figures.curves import overlaid_curves
 from recsys_core.figures.quality import interval_bars
 from recsys_core.figures.style import DISTINCT
-from recsys_core.insight.people import example_user, hidden_items, top_list
 from recsys_core.ui.charts import chart
 from recsys_core.ui.text import lead
 from recsys_core.ui.view import View

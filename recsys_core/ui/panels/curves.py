@@ -7,8 +7,8 @@ from recsys_core.evaluation.measures import MEASURES
 from recsys_core.evaluation.run import Run, Training
 from recsys_core.evaluation.trial import WATCHED_RATINGS
 from recsys_core.figures.curves import grid_heatmap, learning_curve, search_progress, sweep_curve
-from recsys_core.hosting.tuning import Tuning
 from recsys_core.ui.charts import chart
+from recsys_core.workspace.tuning_job import Tuning
 
 
 def main_measure(training: Run | Training) -> str:

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from recsys_core.hosting.project import Project
-from recsys_core.hosting.workspace import Workspace
 from recsys_core.ui.text import problem
+from recsys_core.workspace.project import Project
+from recsys_core.workspace.workspace import Workspace
 
 
 def show_selectors(workspace: Workspace, project: Project) -> None:

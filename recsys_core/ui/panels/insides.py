@@ -4,8 +4,8 @@ import numpy as np
 import streamlit as st
 
 from recsys_core.data.nouns import Words
+from recsys_core.explain.windows import Window
 from recsys_core.figures.matrices import signed_matrix
-from recsys_core.insight.window import Window
 from recsys_core.models.factor_model import FactorModel
 from recsys_core.models.model import Model
 from recsys_core.models.neighbour_model import NeighbourModel

@@ -10,7 +10,7 @@ from recsys_core.data.dataset import Dataset
 from recsys_core.data.ids import IdMap
 from recsys_core.data.nouns import Words
 from recsys_core.evaluation.run import Run
-from recsys_core.insight.people import hidden_items, history, named
+from recsys_core.explain.people import hidden_items, history, named
 from recsys_core.ui.view import View
 
 _ROW_HEIGHT = 32

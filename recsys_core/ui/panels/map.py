@@ -3,11 +3,11 @@
 import streamlit as st
 
 from recsys_core.evaluation.run import Run
-from recsys_core.figures.taste_map import ITEM
-from recsys_core.hosting.workspace import Workspace
-from recsys_core.insight.space import Plane, axis_ends, factor_plane, principal_plane
+from recsys_core.explain.space import Plane, axis_ends, factor_plane, principal_plane
+from recsys_core.figures.maps import ITEM
 from recsys_core.models.factor_model import FactorModel
 from recsys_core.ui.view import View
+from recsys_core.workspace.workspace import Workspace
 
 
 def default_plane(run: Run) -> Plane:

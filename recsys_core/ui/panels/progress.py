@@ -5,13 +5,13 @@ import time
 import streamlit as st
 
 from recsys_core.evaluation.run import Training
-from recsys_core.hosting.jobs import QUEUE, Job
-from recsys_core.hosting.project import Project
-from recsys_core.hosting.tuning import Tuning
-from recsys_core.hosting.workspace import Workspace
-from recsys_core.insight.people import most_active, named
+from recsys_core.explain.people import most_active, named
+from recsys_core.server.jobs import QUEUE, Job
 from recsys_core.ui.panels.curves import show_curve, show_tuning
 from recsys_core.ui.panels.lists import item_table
+from recsys_core.workspace.project import Project
+from recsys_core.workspace.tuning_job import Tuning
+from recsys_core.workspace.workspace import Workspace
 
 
 def show_progress(workspace: Workspace, job: Job, with_chart: bool = False) -> None:

@@ -14,7 +14,7 @@ from recsys_core.data.dataset import Dataset
 from recsys_core.data.splits import FEWEST_ROWS, METHODS, SplitPlan
 from recsys_core.errors import DataError, TrainingError
 from recsys_core.evaluation.recipe import Recipe
-from recsys_core.hosting.project import Project
+from recsys_core.workspace.project import Project
 
 _IN_FRONT = 5
 

@@ -3,10 +3,10 @@
 import streamlit as st
 
 from recsys_core.evaluation.run import Run
+from recsys_core.explain.people import example_user, top_list
+from recsys_core.explain.reasons import person
+from recsys_core.figures.maps import Spotlight, taste_map
 from recsys_core.figures.quality import against_k
-from recsys_core.figures.taste_map import Spotlight, taste_map
-from recsys_core.insight.people import example_user, top_list
-from recsys_core.insight.reasons import person
 from recsys_core.ui.charts import chart
 from recsys_core.ui.navigation import link_to
 from recsys_core.ui.panels.lists import show_history, show_recommendations

@@ -10,9 +10,9 @@ import streamlit as st
 
 from recsys_core.data.dataset import Dataset
 from recsys_core.evaluation.run import Run
-from recsys_core.figures.taste_map import Spotlight, taste_map
-from recsys_core.insight.people import top_list
-from recsys_core.insight.variety import varied
+from recsys_core.explain.people import top_list
+from recsys_core.explain.variety import varied
+from recsys_core.figures.maps import Spotlight, taste_map
 from recsys_core.models.history import History
 from recsys_core.models.model import Model
 from recsys_core.ui.charts import chart

@@ -9,13 +9,13 @@ import streamlit as st
 from recsys_core.algorithms import ALGORITHMS, configure
 from recsys_core.algorithms.algorithm import Algorithm
 from recsys_core.evaluation.measures import MEASURES
-from recsys_core.evaluation.tuning import DEFAULT_SECONDS, search_space
-from recsys_core.hosting.project import Project
-from recsys_core.hosting.tuning import Tuning, tune
+from recsys_core.evaluation.search import DEFAULT_SECONDS, search_space
 from recsys_core.ui.panels.curves import show_tuning
 from recsys_core.ui.panels.verdict import show_verdict
 from recsys_core.ui.text import lead
 from recsys_core.ui.visit import Visit
+from recsys_core.workspace.project import Project
+from recsys_core.workspace.tuning_job import Tuning, tune
 
 _MODES = {"search": "Find good settings", "sweep": "Sweep one setting", "grid": "Grid of two settings"}
 

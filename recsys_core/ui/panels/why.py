@@ -3,8 +3,8 @@
 import streamlit as st
 
 from recsys_core.data.nouns import Words
+from recsys_core.explain.reasons import Reason, why
 from recsys_core.figures.terms import waterfall
-from recsys_core.insight.reasons import Reason, why
 from recsys_core.models.model import Model
 from recsys_core.ui.charts import chart
 from recsys_core.ui.text import aside, lead

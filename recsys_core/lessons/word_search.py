@@ -13,8 +13,8 @@ from recsys_core.algorithms.ppmi import Ppmi
 from recsys_core.data.dataset import Dataset
 from recsys_core.data.nouns import listed
 from recsys_core.errors import DataError
-from recsys_core.insight.space import principal_plane
-from recsys_core.lessons.tables import as_dataset, cell_text, first_rows
+from recsys_core.explain.space import principal_plane
+from recsys_core.lessons.editable import as_dataset, cell_text, first_rows
 from recsys_core.models.factor_model import FactorModel
 from recsys_core.models.history import History
 

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from recsys_core.data.nouns import Words, listed
-from recsys_core.insight.evidence import Evidence
-from recsys_core.insight.space import axis_ends
+from recsys_core.explain.evidence import Evidence
+from recsys_core.explain.space import axis_ends
 from recsys_core.models.factor_model import FactorModel
 from recsys_core.models.model import Model
 from recsys_core.models.neighbour_model import NeighbourModel

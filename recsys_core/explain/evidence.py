@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from recsys_core.insight.people import liked_items
+from recsys_core.explain.people import liked_items
 from recsys_core.models.factor_model import FactorModel, unit_rows
 from recsys_core.models.model import Model
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from recsys_core.algorithms.algorithm import Algorithm
 from recsys_core.evaluation.run import CurvePoint
-from recsys_core.evaluation.verdict import Verdict
+from recsys_core.evaluation.verdicts import Verdict
 
 _BYTES_PER_TEXT = 72
 _TRIFLES = (int, float, Algorithm, CurvePoint, Verdict)

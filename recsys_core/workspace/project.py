@@ -13,7 +13,7 @@ from recsys_core.evaluation.coach import Diagnosis
 from recsys_core.evaluation.recipe import Recipe
 from recsys_core.evaluation.run import Run
 from recsys_core.evaluation.trial import Trial
-from recsys_core.hosting import shared
+from recsys_core.server import sample_runs
 
 
 @dataclass(eq=False)
@@ -47,12 +47,12 @@ class Project:
     @property
     def recipe(self) -> Recipe:
         """The selected run's, or else the one to begin with."""
-        return Recipe.of(run) if (run := self.run) else shared.first_recipe(self.data)
+        return Recipe.of(run) if (run := self.run) else sample_runs.first_recipe(self.data)
 
     def trial_for(self, recipe: Recipe) -> Trial:
         """Equal splits are one object, which is how runs are known to be comparable."""
         if self.sample:
-            self._trial = shared.sample_trial(self.sample, recipe)
+            self._trial = sample_runs.sample_trial(self.sample, recipe)
             return self._trial
         for trial in (self._trial, *(run.trial for run in self.runs.values())):
             if trial and (trial.split.plan, trial.liked) == (recipe.plan, recipe.liked):

@@ -10,9 +10,9 @@ import pandas as pd
 from recsys_core.compute.threads import spans
 from recsys_core.data.dataset import Dataset
 from recsys_core.data.splits import Split
-from recsys_core.insight.people import most_active
-from recsys_core.insight.space import Plane
-from recsys_core.insight.variety import varied
+from recsys_core.explain.people import most_active
+from recsys_core.explain.space import Plane
+from recsys_core.explain.variety import varied
 from recsys_core.models.model import Model
 
 _CELLS_AT_ONCE = 2_000_000

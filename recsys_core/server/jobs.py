@@ -11,8 +11,8 @@ from typing import Any
 from recsys_core.algorithms.algorithm import Cost
 from recsys_core.compute.threads import Supervisor, supervised, thread_limit
 from recsys_core.errors import TrainingError
-from recsys_core.hosting.allocator import return_memory
 from recsys_core.limits import MEGABYTE, app_limits, is_local
+from recsys_core.server.allocator import return_memory
 
 _WORKERS = 2
 _LONG_SECONDS = 5

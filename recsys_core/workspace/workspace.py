@@ -14,8 +14,8 @@ from recsys_core.data.dataset import Dataset
 from recsys_core.data.samples import SAMPLES
 from recsys_core.errors import DataError, TrainingError
 from recsys_core.evaluation.recipe import Recipe
-from recsys_core.hosting.jobs import QUEUE, Job, Stopped
-from recsys_core.hosting.project import Project, free_name
+from recsys_core.server.jobs import QUEUE, Job, Stopped
+from recsys_core.workspace.project import Project, free_name
 
 FIRST_SAMPLE = "films"
 

@@ -13,12 +13,12 @@ from recsys_core.evaluation.coach import TOO_LARGE, Diagnosis, diagnose, diagnos
 from recsys_core.evaluation.recipe import Recipe
 from recsys_core.evaluation.run import Run, Training
 from recsys_core.evaluation.trial import Trial
-from recsys_core.hosting import shared
-from recsys_core.hosting.jobs import QUEUE, Job
-from recsys_core.hosting.project import Project
-from recsys_core.hosting.store import STORE
-from recsys_core.hosting.workspace import Workspace
 from recsys_core.limits import app_limits
+from recsys_core.server import sample_runs
+from recsys_core.server.jobs import QUEUE, Job
+from recsys_core.workspace.project import Project
+from recsys_core.workspace.store import STORE
+from recsys_core.workspace.workspace import Workspace
 
 Result = TypeVar("Result")
 
@@ -33,7 +33,7 @@ def ensure_first_run(workspace: Workspace) -> None:
     if project.runs or workspace.job:
         return
     if project.sample:
-        project.keep(shared.first_run(project.sample), select=False)
+        project.keep(sample_runs.first_run(project.sample), select=False)
     elif not project.first_run_tried:
         project.first_run_tried = True
         train(workspace, project.recipe)
@@ -51,7 +51,7 @@ def prepare(project: Project, recipe: Recipe) -> tuple[Trial, Algorithm]:
 def run_in(job: Job, project: Project, trial: Trial, algorithm: Algorithm, seed: int, whole_job: bool = False) -> Run:
     """As the whole job it shows its own progress, and Stop keeps the epochs done so far."""
     name = project.name_of(Recipe(algorithm.name, algorithm.settings, seed, trial.split.plan, trial.liked))
-    if run := project.runs.get(name or "") or shared.known_run(trial, algorithm, seed):
+    if run := project.runs.get(name or "") or sample_runs.known_run(trial, algorithm, seed):
         return run
     training, epochs = Training(trial, algorithm, seed, project.words), algorithm.epoch_count
     for epoch in training:
@@ -65,7 +65,7 @@ def run_in(job: Job, project: Project, trial: Trial, algorithm: Algorithm, seed:
     run = training.finish()
     diagnosis_of(run)
     if project.sample:
-        shared.offer_run(run)
+        sample_runs.offer_run(run)
     return run
 
 
@@ -110,7 +110,7 @@ def train(workspace: Workspace, recipe: Recipe, name: str = "", fill_form: bool 
     except (DataError, TrainingError) as error:
         fail(error)
     else:
-        if run := shared.known_run(trial, algorithm, recipe.seed):
+        if run := sample_runs.known_run(trial, algorithm, recipe.seed):
             keep_run(workspace, project, run, name)
         else:
             workspace.start(f"Training {algorithm.title}", algorithm.cost(trial.train), work, fail)

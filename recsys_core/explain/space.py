@@ -9,7 +9,7 @@ import numpy as np
 
 from recsys_core.compute.threads import serial_blas
 from recsys_core.data.dataset import Dataset
-from recsys_core.insight.people import most_active
+from recsys_core.explain.people import most_active
 from recsys_core.models.factor_model import FactorModel, nearest_vectors, unit_rows, well_known
 from recsys_core.models.model import Model
 from recsys_core.models.neighbour_model import NeighbourModel

@@ -8,9 +8,9 @@ import plotly.graph_objects as go
 
 from recsys_core.data.dataset import Dataset
 from recsys_core.data.nouns import Words
+from recsys_core.explain.people import most_active
+from recsys_core.explain.space import Plane
 from recsys_core.figures import style
-from recsys_core.insight.people import most_active
-from recsys_core.insight.space import Plane
 
 ITEM, USER = 0, 1  # a point carries "side:position"
 MOST_ITEMS, MOST_USERS = 600, 200

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from recsys_core.insight.people import most_active
+from recsys_core.explain.people import most_active
 
 _CANDIDATES = 80
 

@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from weakref import WeakSet
 
-from recsys_core.hosting.allocator import keep_heap_small, return_memory
-from recsys_core.hosting.footprint import footprint
-from recsys_core.hosting.jobs import QUEUE
-from recsys_core.hosting.workspace import Workspace
 from recsys_core.limits import MEGABYTE, app_limits
+from recsys_core.server.allocator import keep_heap_small, return_memory
+from recsys_core.server.footprint import footprint
+from recsys_core.server.jobs import QUEUE
+from recsys_core.workspace.workspace import Workspace
 
 _SWEEP_SECONDS = 20
 # A reload or a dropped connection may come back to the same workspace.

@@ -1,1 +1,0 @@
-"""Many visitors in one process: their workspaces, the job queue and the memory budget. No Streamlit here."""
