@@ -1,7 +1,7 @@
 import streamlit as st
 
-from recsys_core.ui.panels import comparison
-from recsys_core.ui.visit import enter_with_run
+from recsys_core.ui.frame.visit import enter_with_run
+from recsys_core.ui.screens import compare
 from recsys_core.workspace import tasks
 
 visit, run = enter_with_run("Compare")
@@ -13,7 +13,7 @@ if visit.view.take("all") == "on":
 if not visit.job and st.session_state.pop("compare_next", False):
     tasks.compare_all(workspace)
     st.rerun()
-visit.view.carry("all", "on" if comparison.has_every_algorithm(runs) else "")
+visit.view.carry("all", "on" if compare.has_every_algorithm(runs) else "")
 
 with st.container(horizontal=True, vertical_alignment="center"):
     st.button(
@@ -36,10 +36,10 @@ sections = {
 }
 section = visit.view.choice("section_compared", "Section", sections, label_visibility="collapsed")
 if section == "board":
-    comparison.show_leaderboard(runs, visit.view)
+    compare.show_leaderboard(runs, visit.view)
 elif section == "curves":
-    comparison.show_curves(runs)
+    compare.show_curves(runs)
 elif section == "settings":
-    comparison.show_settings(runs)
+    compare.show_settings(runs)
 else:
-    comparison.show_lists(runs, visit.view)
+    compare.show_lists(runs, visit.view)

@@ -3,12 +3,12 @@ import streamlit as st
 from recsys_core.evaluation.comparison import beside_yardsticks, by_activity
 from recsys_core.evaluation.measures import LIST_LENGTH, MEASURES
 from recsys_core.figures import quality
-from recsys_core.ui.charts import chart
-from recsys_core.ui.panels.coach import show_diagnosis
-from recsys_core.ui.panels.curves import show_curve
-from recsys_core.ui.panels.scores import show_scores
-from recsys_core.ui.panels.verdict import show_verdict
-from recsys_core.ui.visit import enter_with_run
+from recsys_core.ui.frame.visit import enter_with_run
+from recsys_core.ui.screens.evaluation import show_scores
+from recsys_core.ui.widgets.charts import chart
+from recsys_core.ui.widgets.coach import show_diagnosis
+from recsys_core.ui.widgets.curves import show_curve
+from recsys_core.ui.widgets.verdict import show_verdict
 
 visit, run = enter_with_run("Evaluation")
 show_verdict(run)

@@ -2,9 +2,9 @@ import streamlit as st
 
 from recsys_core.data.samples import SAMPLES
 from recsys_core.lessons.experiments import EXPERIMENTS, SEEDS
-from recsys_core.ui.lessons import experiments
-from recsys_core.ui.lessons.projector import fit_projector
-from recsys_core.ui.visit import enter
+from recsys_core.ui.frame.visit import enter
+from recsys_core.ui.screens.lessons import experiments
+from recsys_core.ui.screens.lessons.projector import fit_projector
 
 visit = enter("Experiments", selectors=False, first_run=False)
 fit_projector()

@@ -1,8 +1,8 @@
 import streamlit as st
 
-from recsys_core.ui.lessons.projector import fit_projector
-from recsys_core.ui.lessons.screen import LESSONS, reset, show_lesson, view_of
-from recsys_core.ui.visit import enter
+from recsys_core.ui.frame.visit import enter
+from recsys_core.ui.screens.lessons.projector import fit_projector
+from recsys_core.ui.screens.lessons.screen import LESSONS, reset, show_lesson, view_of
 
 visit = enter("Lessons", selectors=False, first_run=False)
 fit_projector()

@@ -6,11 +6,11 @@ from recsys_core.explain.people import most_active, top_list
 from recsys_core.explain.reasons import person
 from recsys_core.explain.space import similar_items, similar_users
 from recsys_core.figures.maps import MOST_ITEMS, Spotlight, taste_map
-from recsys_core.ui.charts import clickable_chart
-from recsys_core.ui.panels.lists import item_table, similarity_table
-from recsys_core.ui.panels.map import choose_plane, select_point, show_axis_ends
-from recsys_core.ui.text import lead
-from recsys_core.ui.visit import enter_with_run
+from recsys_core.ui.frame.visit import enter_with_run
+from recsys_core.ui.widgets.charts import clickable_chart
+from recsys_core.ui.widgets.lists import item_table, similarity_table
+from recsys_core.ui.widgets.map import choose_plane, select_point, show_axis_ends
+from recsys_core.ui.widgets.text import lead
 
 visit, run = enter_with_run("Taste map")
 view, model, train, words = visit.view, run.model, run.trial.train, run.words

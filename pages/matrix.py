@@ -6,11 +6,11 @@ import streamlit as st
 from recsys_core.explain.windows import cross_section, filled_up, window
 from recsys_core.exports.spreadsheets import csv_bytes
 from recsys_core.figures.matrices import known_matrix, predicted_matrix
-from recsys_core.ui.charts import clickable_chart
-from recsys_core.ui.panels.insides import show_insides
-from recsys_core.ui.panels.map import default_plane
-from recsys_core.ui.panels.why import show_why
-from recsys_core.ui.visit import enter_with_run
+from recsys_core.ui.frame.visit import enter_with_run
+from recsys_core.ui.screens.matrix import show_insides
+from recsys_core.ui.widgets.charts import clickable_chart
+from recsys_core.ui.widgets.map import default_plane
+from recsys_core.ui.widgets.why import show_why
 
 visit, run = enter_with_run("Predicted matrix")
 view, model, train, words = visit.view, run.model, run.trial.train, run.words

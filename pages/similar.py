@@ -3,9 +3,9 @@ import streamlit as st
 
 from recsys_core.explain.people import most_active, prospects
 from recsys_core.explain.space import similar_items
-from recsys_core.ui.panels.lists import choose_categories, clickable_item_table, similarity_table
-from recsys_core.ui.panels.why import show_why
-from recsys_core.ui.visit import enter_with_run
+from recsys_core.ui.frame.visit import enter_with_run
+from recsys_core.ui.widgets.lists import choose_categories, clickable_item_table, similarity_table
+from recsys_core.ui.widgets.why import show_why
 
 visit, run = enter_with_run("Similar items")
 view, model, train, words = visit.view, run.model, run.trial.train, run.words

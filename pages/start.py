@@ -1,7 +1,7 @@
 import streamlit as st
 
-from recsys_core.ui.panels.tour import show_tour
-from recsys_core.ui.visit import enter_with_run
+from recsys_core.ui.frame.visit import enter_with_run
+from recsys_core.ui.screens.start import show_tour
 
 visit, run = enter_with_run("Tastemap")
 st.markdown(

@@ -1,14 +1,14 @@
 import streamlit as st
 
-from recsys_core.ui.navigation import link_to
-from recsys_core.ui.panels.coach import show_diagnosis, show_failure
-from recsys_core.ui.panels.curves import show_curve
-from recsys_core.ui.panels.progress import show_progress
-from recsys_core.ui.panels.runs import show_released
-from recsys_core.ui.panels.settings_form import SettingsForm
-from recsys_core.ui.panels.verdict import show_verdict
-from recsys_core.ui.text import aside
-from recsys_core.ui.visit import enter
+from recsys_core.ui.frame.navigation import link_to
+from recsys_core.ui.frame.visit import enter
+from recsys_core.ui.screens.train.released import show_released
+from recsys_core.ui.screens.train.settings_form import SettingsForm
+from recsys_core.ui.widgets.coach import show_diagnosis, show_failure
+from recsys_core.ui.widgets.curves import show_curve
+from recsys_core.ui.widgets.progress import show_progress
+from recsys_core.ui.widgets.text import aside
+from recsys_core.ui.widgets.verdict import show_verdict
 from recsys_core.workspace import tasks
 
 visit = enter("Train", own_progress=True)

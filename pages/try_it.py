@@ -1,9 +1,9 @@
 import streamlit as st
 
-from recsys_core.ui.panels.lists import list_filters
-from recsys_core.ui.panels.try_it import show_try_it, show_your_map, start_from_user
-from recsys_core.ui.panels.why import show_why
-from recsys_core.ui.visit import enter_with_run
+from recsys_core.ui.frame.visit import enter_with_run
+from recsys_core.ui.widgets.lists import list_filters
+from recsys_core.ui.widgets.try_it import show_try_it, show_your_map, start_from_user
+from recsys_core.ui.widgets.why import show_why
 
 visit, run = enter_with_run("Try it")
 

@@ -1,8 +1,8 @@
 import streamlit as st
 
-from recsys_core.ui.panels.progress import show_progress
-from recsys_core.ui.panels.tuning import show_controls, show_outcome
-from recsys_core.ui.visit import enter
+from recsys_core.ui.frame.visit import enter
+from recsys_core.ui.screens.tune import show_controls, show_outcome
+from recsys_core.ui.widgets.progress import show_progress
 
 visit = enter("Tune", own_progress=True)
 project = visit.project

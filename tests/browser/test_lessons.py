@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from recsys_core.ui.lessons.editor import ROW_HEIGHT
+from recsys_core.ui.screens.lessons.editor import ROW_HEIGHT
 from tests.browser.driving import go_to, press, settle, visit
 
 pytestmark = pytest.mark.browser

@@ -9,7 +9,7 @@ from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileMan
 
 from recsys_core.evaluation.recipe import Recipe
 from recsys_core.server.footprint import footprint
-from recsys_core.ui.data import outcome
+from recsys_core.ui.screens.data import outcome
 from recsys_core.workspace import tasks
 from recsys_core.workspace.store import STORE
 from tests.exports.files import as_csv, doubtful_file, from_csv, ratings_frame

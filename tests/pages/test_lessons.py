@@ -3,7 +3,7 @@ import json
 import pytest
 
 from recsys_core.lessons.editable import ALBUMS, FILMS
-from recsys_core.ui.lessons.screen import LESSONS
+from recsys_core.ui.screens.lessons.screen import LESSONS
 from tests.pages.driving import go_to, labelled, open_page, page_text, settle
 
 HOSTILE = r"<b>*x*</b>$\y"

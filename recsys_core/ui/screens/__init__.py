@@ -1,0 +1,1 @@
+"""The pages' bodies, one module or folder a page."""

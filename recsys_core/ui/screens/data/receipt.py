@@ -1,0 +1,32 @@
+"""The account of every row of the file."""
+
+import streamlit as st
+
+from recsys_core.exports.spreadsheets import csv_bytes
+from recsys_core.exports.tables import receipt_sentence, receipt_table
+from recsys_core.ui.screens.data.outcome import reading_cost
+from recsys_core.ui.widgets.download import download_button
+from recsys_core.ui.widgets.text import aside, lead
+from recsys_core.workspace.project import Project
+from recsys_core.workspace.workspace import Workspace
+
+
+def show_receipt(workspace: Workspace, project: Project) -> None:
+    if (receipt := project.data.receipt) is None:
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        lead(receipt_sentence(receipt))
+        if receipt.left_out:
+            label, cost = f"The {receipt.unit} left out", reading_cost(len(receipt.packed_rows))
+            download_button(workspace, project, label, "left_out.csv", _left_out, cost)
+    if receipt.kept < receipt.read:
+        count = {receipt.unit.title(): st.column_config.TextColumn(alignment="right")}
+        st.dataframe(receipt_table(receipt), hide_index=True, column_config=count, width="content")
+    with st.container(gap="xxsmall"):
+        for note in receipt.notes:
+            aside(note)
+
+
+def _left_out(project: Project) -> bytes:
+    assert project.data.receipt is not None
+    return csv_bytes(project.data.receipt.left_out_rows())

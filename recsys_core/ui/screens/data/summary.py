@@ -1,0 +1,82 @@
+"""What the current data amounts to, and whether it can support recommendations."""
+
+import streamlit as st
+
+from recsys_core.data.health import check_health
+from recsys_core.data.samples import SAMPLES
+from recsys_core.figures.data import activity_histogram, long_tail, long_tail_sentence, value_histogram
+from recsys_core.ui.frame.navigation import page
+from recsys_core.ui.screens.data.guesses import show_controls
+from recsys_core.ui.screens.data.intake import Intake
+from recsys_core.ui.screens.data.outcome import Outcome
+from recsys_core.ui.screens.data.request import FILTERS
+from recsys_core.ui.widgets.charts import chart
+from recsys_core.ui.widgets.text import aside, lead
+from recsys_core.workspace.project import Project
+
+_LOOKS = {
+    "good": (st.success, ":material/check_circle:"),
+    "warning": (st.warning, ":material/info:"),
+    "problem": (st.error, ":material/error:"),
+}
+
+
+def show_headline(project: Project) -> None:
+    data, words = project.data, project.words
+    finding, step = st.columns([3, 1], vertical_alignment="center")
+    with finding, st.container(gap="xxsmall"):
+        if project.sample:
+            lead(SAMPLES[project.sample].description)
+            aside(SAMPLES[project.sample].credit)
+        else:
+            lead(f"{project.title} is loaded, and every page now uses it.")
+    with step:
+        if st.button("Next: train a model", type="primary", icon=":material/arrow_forward:", width="stretch"):
+            st.switch_page(page("train"))
+    grid = st.grid(4, min_column_width=130)
+    grid.metric(words.users.title(), f"{len(data.users):,}")
+    grid.metric(words.items.title(), f"{len(data.items):,}")
+    grid.metric(data.kind.title(), f"{len(data):,}", help=f"Each pair of {words.user} and {words.item} counts once.")
+    grid.metric(
+        "Density",
+        f"{data.density * 100:.3g}%",
+        help=f"The share of all pairs of {words.user} and {words.item} that the data has. A model guesses the rest.",
+    )
+
+
+def show_health(intake: Intake, project: Project) -> None:
+    for number, finding in enumerate(check_health(project.data, *project.words)):
+        alert, icon = _LOOKS[finding.level]
+        with st.container(horizontal=True, vertical_alignment="center"):
+            alert(finding.text, icon=icon)
+            if finding.remedy and intake.shown:
+                ((keyword, least),) = finding.remedy.items()
+                kept = "users with {}+ items" if keyword == "min_per_user" else "items with {}+ users"
+                st.button(
+                    f"Keep {kept.format(least)}",
+                    key=f"remedy_{number}",
+                    on_click=intake.choose,
+                    args=(finding.remedy,),
+                    disabled=bool(intake.workspace.job),
+                )
+
+
+def show_filters(intake: Intake, outcome: Outcome, wanted: bool = False) -> None:
+    guesses = [outcome.reading.guesses[keyword] for keyword in FILTERS if keyword in outcome.reading.guesses]
+    if guesses:
+        in_use = any(guess.value not in (None, 0, 1) for guess in guesses)
+        with st.expander("Use part of the data", wanted or in_use, icon=":material/filter_list:"):
+            st.caption("Leave out users and items with little history, or keep a sample of users to train faster.")
+            show_controls(intake, guesses)
+
+
+def show_charts(project: Project) -> None:
+    data, words = project.data, project.words
+    grid = st.grid(3, min_column_width=260, gap="medium")
+    with grid.card("The ratings given" if data.kind == "ratings" else f"Count per {words.user} and {words.item}"):
+        chart(value_histogram(data), "How often each value occurs")
+    with grid.card(f"{words.items.title()} per {words.user}"):
+        chart(activity_histogram(data, words), "How many items the users have")
+    with grid.card("The long tail"):
+        chart(long_tail(data, words), "The number of users of each item, from the best known to the least")
+        st.caption(long_tail_sentence(data, words))

@@ -1,0 +1,64 @@
+"""Controls that several lessons have."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import streamlit as st
+
+from recsys_core.data.dataset import Dataset
+from recsys_core.ui.widgets.view import View
+
+_PAUSE_SECONDS = 0.45
+
+
+def pick_row(view: View, name: str, label: str, names: Sequence[str] | Any, default: int) -> int:
+    """By position, so that a name that the visitor typed never enters the address."""
+    return int(view.choice(name, label, dict(enumerate(names)), st.selectbox, min(default, len(names) - 1)))
+
+
+def pick_cell(view: View, data: Dataset, person: int, film: int) -> tuple[int, int]:
+    user = pick_row(view, "person", "Person", data.users.labels, person)
+    return user, pick_row(view, "film", "Film", data.items.labels, film)
+
+
+def pick_number(view: View, name: str, label: str, values: Sequence[float], default: float, **more: Any) -> float:
+    return float(view.choice(name, label, {value: f"{value:g}" for value in values}, st.select_slider, default, **more))
+
+
+def stepper(view: View, label: str, strides: Mapping[str, int], most: int, default: int) -> int:
+    """How many steps to show: a button for each stride, Play, and a slider to go back and forth."""
+    state, steps, playing = st.session_state, view.key("steps"), view.key("playing")
+
+    def advance(stride: int) -> None:
+        state[steps] = min(state[steps] + stride, most)
+
+    def play_or_pause() -> None:
+        state[playing] = not state.get(playing)
+        if state[playing] and state[steps] == most:
+            state[steps] = 0
+
+    state[playing] = state.get(playing, False) and state.get(steps, default) < most
+    row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+    with row:
+        for title, stride in strides.items():
+            st.button(title, on_click=advance, args=(stride,), disabled=state.get(steps, default) == most)
+        title, icon = ("Pause", "pause") if state[playing] else ("Play", "play_arrow")
+        st.button(title, icon=f":material/{icon}:", type="primary", on_click=play_or_pause, key=view.key("play"))
+        st.space("xxsmall")
+        count = view.slider("steps", label, 0, most, default, label_visibility="collapsed")
+
+    drawn = False
+
+    @st.fragment(run_every=_PAUSE_SECONDS)
+    def tick() -> None:
+        if drawn:  # by the timer, not by the page
+            # Ever longer strides, as ever less changes.
+            advance(max(most // 150, state[steps] // 8))
+            st.rerun()
+
+    if state[playing]:
+        del view.parameters["steps"]  # or every frame would enter the browser's history
+        with row.container(width=1):
+            tick()
+        drawn = True
+    return count

@@ -1,0 +1,44 @@
+"""The factors or similarities behind a window of the matrix."""
+
+import numpy as np
+import streamlit as st
+
+from recsys_core.data.nouns import Words
+from recsys_core.explain.windows import Window
+from recsys_core.figures.matrices import signed_matrix
+from recsys_core.models.factor_model import FactorModel
+from recsys_core.models.model import Model
+from recsys_core.models.neighbour_model import NeighbourModel
+from recsys_core.ui.widgets.charts import chart
+
+_SHOWN_FACTORS = 4
+
+
+def show_insides(model: Model, window: Window, words: Words) -> None:
+    if isinstance(model, FactorModel):
+        _show_factors(model, window, words)
+    elif isinstance(model, NeighbourModel):
+        _show_similarities(model, window, words)
+
+
+def _show_factors(model: FactorModel, window: Window, words: Words) -> None:
+    count = min(model.factor_count, _SHOWN_FACTORS)
+    names = [f"Factor {number + 1}" for number in range(count)]
+    st.subheader("The factors behind it", anchor=False)
+    part = f" These are the strongest {count} of {model.factor_count}." * (count < model.factor_count)
+    st.caption(f"A cell is its row of W times its column of Hᵀ, plus any biases.{part}")
+    w, h = model.user_factors[window.users, :count], model.item_factors[window.items, :count]
+    st.markdown(f"**W** · {words.users}")
+    chart(signed_matrix(w, window.user_labels, names), "The users' factors")
+    st.markdown(f"**Hᵀ** · {words.items}")
+    chart(signed_matrix(h.T, names, window.item_labels), "The items' factors")
+
+
+def _show_similarities(model: NeighbourModel, window: Window, words: Words) -> None:
+    rows, labels = (window.users, window.user_labels) if model.by_users else (window.items, window.item_labels)
+    similarities = model.similarity.table(rows)[:, rows].toarray()
+    np.fill_diagonal(similarities, np.nan)
+    st.subheader(f"How alike the {words.users if model.by_users else words.items} are", anchor=False)
+    dropped = " Negative ones count as 0." * (model.algorithm.positive_only and model.predicts_ratings)
+    st.caption(f"The similarities that weigh each neighbour.{dropped}")
+    chart(signed_matrix(similarities, labels, labels), "The similarity matrix")

@@ -1,0 +1,47 @@
+"""The curves of a training or a tuning, finished or not."""
+
+import numpy as np
+import streamlit as st
+
+from recsys_core.evaluation.measures import MEASURES
+from recsys_core.evaluation.run import Run, Training
+from recsys_core.evaluation.trial import WATCHED_RATINGS
+from recsys_core.figures.curves import grid_heatmap, learning_curve, search_progress, sweep_curve
+from recsys_core.ui.widgets.charts import chart
+from recsys_core.workspace.tuning_job import Tuning
+
+
+def main_measure(training: Run | Training) -> str:
+    return "rmse" if training.algorithm.predicts_ratings(training.trial.train.kind) else "auc"
+
+
+def show_curve(training: Run | Training, measure: str | None = None) -> None:
+    trial, measure = training.trial, measure or main_measure(training)
+    figure = learning_curve(list(training.curve), measure, trial.watched_yardsticks, training.algorithm.epoch_count)
+    chart(figure, f"{measure.upper()} by epoch, on training and held-out rows")
+    validation, notes = trial.watched[1], ["Lower is better." if measure == "rmse" else "Higher is better."]
+    if not trial.split.too_small:
+        notes.append("Held out means the validation rows here; the verdict uses the separate test rows.")
+    if measure == "auc" and validation.sampled:
+        users = len(set(validation.to_rank.user.tolist()))
+        notes.append(f"Measured on a sample of {users:,} {training.words.users}; the band is its 95% interval.")
+    elif measure == "rmse" and len(trial.watched[0].to_rate) < len(trial.train):
+        notes.append(f"Each curve is measured on a random sample of up to {WATCHED_RATINGS:,} ratings.")
+    st.caption(" ".join(notes))
+
+
+def show_tuning(tuning: Tuning) -> None:
+    measure, varied, candidates = tuning.measure, tuning.varied, tuning.candidates
+    if not varied:
+        figure = search_progress(candidates, measure)
+    elif len(varied) == 1:
+        figure = sweep_curve(candidates, varied[0], measure)
+    else:
+        figure = grid_heatmap(candidates, varied, measure)
+    chart(figure, "The validation result of each setting tried")
+    notes = [f"{'Lower' if MEASURES[measure].lower_is_better else 'Higher'} is better."]
+    if tuning.sampled:
+        notes.append(f"Measured on a sample of users, to within ±{tuning.best.margin:.3f} (95%).")
+    if failed := sum(np.isnan(one.score) for one in candidates):
+        notes.append(f"{failed} diverged or were too costly, and are left blank.")
+    st.caption(" ".join(notes))

@@ -1,0 +1,48 @@
+"""A running job, watched by a fragment that exists only while the job does."""
+
+import time
+
+import streamlit as st
+
+from recsys_core.evaluation.run import Training
+from recsys_core.explain.people import most_active, named
+from recsys_core.server.jobs import QUEUE, Job
+from recsys_core.ui.widgets.curves import show_curve, show_tuning
+from recsys_core.ui.widgets.lists import item_table
+from recsys_core.workspace.project import Project
+from recsys_core.workspace.tuning_job import Tuning
+from recsys_core.workspace.workspace import Workspace
+
+
+def show_progress(workspace: Workspace, job: Job, with_chart: bool = False) -> None:
+    # Every look costs the server a little, so a crowd looks less often.
+    pause = 0.25 if len(QUEUE) <= 2 and not job.is_long else 1.0
+
+    def stop() -> None:
+        if current := workspace.job:
+            QUEUE.stop(current)
+
+    @st.fragment(run_every=pause)
+    def watch() -> None:
+        workspace.last_seen = time.monotonic()
+        if (current := workspace.job) is None:
+            st.rerun()
+        place = QUEUE.position(current)
+        note = f"waiting, number {place} in the queue" if place else current.note or "starting"
+        with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+            st.progress(current.fraction, f"**{current.title}** · {note}")
+            st.button("Stop", icon=":material/stop:", on_click=stop, disabled=current.stop_requested)
+        live = current.live if with_chart else None
+        if isinstance(live, Training):
+            show_curve(live)
+        elif isinstance(live, Tuning):
+            show_tuning(live)
+
+    watch()
+
+
+def show_wait(project: Project) -> None:
+    """For a server that has just woken. The table also has the browser fetch its code while the kernels compile."""
+    data, words = project.data, project.words
+    st.markdown(f":material/hourglass_top: Training a first model. Meanwhile, the best-known {words.items}:")
+    item_table(named(data.items, most_active(data.item_counts, 5)), words.item)
