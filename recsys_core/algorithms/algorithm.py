@@ -5,15 +5,13 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from recsys_core.algorithms.settings import Setting
 from recsys_core.data.dataset import Dataset, Kind
-
-if TYPE_CHECKING:
-    from recsys_core.models.model import Model
+from recsys_core.models.model import Model
 
 
 class Cost(NamedTuple):

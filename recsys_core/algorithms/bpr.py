@@ -6,8 +6,9 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from recsys_core.algorithms import settings as shared
+from recsys_core.algorithms import settings
 from recsys_core.algorithms.algorithm import Cost, suited_factors, thinness
+from recsys_core.algorithms.factor_algorithm import FactorAlgorithm
 from recsys_core.algorithms.settings import setting
 from recsys_core.algorithms.training.factor_training import check_stable, factor_cost, grid_size, random_factors
 from recsys_core.algorithms.training.pairwise import Ascent, mark_bytes
@@ -15,7 +16,7 @@ from recsys_core.compute.lanes import pad, padded
 from recsys_core.data.dataset import Dataset
 from recsys_core.errors import TrainingError
 from recsys_core.models.biases import Biases
-from recsys_core.models.factor_model import FactorAlgorithm, FactorModel
+from recsys_core.models.factor_model import FactorModel
 from recsys_core.models.history import History
 
 
@@ -29,10 +30,10 @@ class Bpr(FactorAlgorithm):
     formula = r"x_{ui} = b_i + w_u \cdot h_i"
     textbook: ClassVar[Mapping[str, Any]] = {"learning_rate": 0.025, "slowdown": 0.0, "item_bias": False, "batch": 1}
 
-    factors: int = shared.factors(64)
-    epochs: int = shared.epochs(200, (25, 50, 100, 200, 400))
-    learning_rate: float = shared.learning_rate(0.06, (0.015, 0.03, 0.06, 0.12))
-    regularization: float = shared.regularization(0.02, (0.002, 0.005, 0.01, 0.02, 0.04, 0.08), follows_data=True)
+    factors: int = settings.factors(64)
+    epochs: int = settings.epochs(200, (25, 50, 100, 200, 400))
+    learning_rate: float = settings.learning_rate(0.06, (0.015, 0.03, 0.06, 0.12))
+    regularization: float = settings.regularization(0.02, (0.002, 0.005, 0.01, 0.02, 0.04, 0.08), follows_data=True)
     liked: float | None = setting(
         None,
         "Liked from",
@@ -42,8 +43,8 @@ class Bpr(FactorAlgorithm):
         only_for="ratings",
     )
     item_bias: bool = setting(True, "Item bias", "Give each item a number for its general appeal.", rare=True)
-    initial_spread: float = shared.initial_spread(0.03)
-    slowdown: float = shared.slowdown(0.04)
+    initial_spread: float = settings.initial_spread(0.03)
+    slowdown: float = settings.slowdown(0.04)
     batch: int = setting(
         32,
         "Batch",
@@ -97,7 +98,7 @@ class Bpr(FactorAlgorithm):
     def train(self, data: Dataset, seed: int) -> Iterator[FactorModel]:
         ascent = self.start(data, seed)
         for epoch in range(1, self.epochs + 1):
-            margin = ascent.run_epoch(pace=shared.pace(self, epoch - 1))
+            margin = ascent.run_epoch(pace=settings.pace(self, epoch - 1))
             check_stable(self, epoch, margin, *((ascent.w, ascent.h) if epoch == self.epochs else ()))
             yield self.model(data, ascent)
 

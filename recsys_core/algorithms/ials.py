@@ -5,8 +5,9 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from recsys_core.algorithms import settings as shared
+from recsys_core.algorithms import settings
 from recsys_core.algorithms.algorithm import Cost, suited_factors, thinness
+from recsys_core.algorithms.factor_algorithm import FactorAlgorithm
 from recsys_core.algorithms.kernels.least_squares import CHUNK, solve_rows
 from recsys_core.algorithms.settings import setting
 from recsys_core.algorithms.training.factor_training import factor_cost, random_factors
@@ -14,7 +15,7 @@ from recsys_core.compute.lanes import pad, padded
 from recsys_core.compute.threads import run_tasks, serial_blas
 from recsys_core.data.dataset import Dataset
 from recsys_core.models.biases import Biases
-from recsys_core.models.factor_model import FactorAlgorithm, FactorModel
+from recsys_core.models.factor_model import FactorModel
 from recsys_core.models.history import History
 from recsys_core.models.sparse_rows import Rows, equal_work
 
@@ -31,14 +32,14 @@ class Ials(FactorAlgorithm):
     formula = r"x_{ui} = b_i + w_u \cdot h_i"
     textbook: ClassVar[Mapping[str, Any]] = {"popularity_weight": 0.0}
 
-    factors: int = shared.factors(64)
-    epochs: int = shared.epochs(15, (5, 10, 15, 30))
-    regularization: float = shared.regularization(25.0, (1.0, 3.0, 10.0, 20.0, 40.0, 80.0, 160.0), follows_data=True)
+    factors: int = settings.factors(64)
+    epochs: int = settings.epochs(15, (5, 10, 15, 30))
+    regularization: float = settings.regularization(25.0, (1.0, 3.0, 10.0, 20.0, 40.0, 80.0, 160.0), follows_data=True)
     confidence: float = setting(
         3.0, "Confidence", "How many times more a click weighs than a blank.", 1, 1000,
         search=(1.0, 2.0, 3.0, 5.0, 10.0, 20.0), follows_data=True,
     )  # fmt: skip
-    popularity_weight: float = shared.popularity_weight(0.0, (0.0, 0.1, 0.3, 1.0))
+    popularity_weight: float = settings.popularity_weight(0.0, (0.0, 0.1, 0.3, 1.0))
     use_counts: bool = setting(
         False, "Use counts", "Trust a click more when it was repeated, by the logarithm of its count.",
         rare=True, only_for="clicks",

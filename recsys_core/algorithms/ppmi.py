@@ -5,14 +5,15 @@ from typing import Any, ClassVar
 import numpy as np
 from scipy import sparse
 
-from recsys_core.algorithms import settings as shared
+from recsys_core.algorithms import settings
 from recsys_core.algorithms.algorithm import Cost, suited_factors, thinness
+from recsys_core.algorithms.factor_algorithm import FactorAlgorithm
 from recsys_core.algorithms.settings import setting
 from recsys_core.algorithms.training.decomposition import decomposition_cost, right_singular_vectors
 from recsys_core.algorithms.training.meetings import meetings
 from recsys_core.data.dataset import Dataset
 from recsys_core.models.biases import Biases
-from recsys_core.models.factor_model import FactorAlgorithm, FactorModel
+from recsys_core.models.factor_model import FactorModel
 from recsys_core.models.history import History
 from recsys_core.models.similarity import Similarity
 from recsys_core.models.sparse_rows import Rows, click_matrix
@@ -28,12 +29,12 @@ class Ppmi(FactorAlgorithm):
     formula = r"x_{ui} = b_i + \Big(\frac{1}{|I_u|} \sum_{j \in I_u} h_j\Big) \cdot h_i"
     textbook: ClassVar[Mapping[str, Any]] = {"popularity_weight": 0.0, "min_together": 1}
 
-    factors: int = shared.factors(32)
+    factors: int = settings.factors(32)
     shift: float = setting(
         1.0, "Shift", "A pair counts only if it is this many times more common than chance (b).", 0.1, 100,
         search=(0.5, 1.0, 1.5, 2.0, 4.0),
     )  # fmt: skip
-    popularity_weight: float = shared.popularity_weight(0.1, (0.0, 0.025, 0.05, 0.1, 0.2, 0.4))
+    popularity_weight: float = settings.popularity_weight(0.1, (0.0, 0.025, 0.05, 0.1, 0.2, 0.4))
     min_together: int = setting(
         3, "Fewest co-occurrences", "Pairs that meet less often than this are taken for chance.", 1, 10_000,
         rare=True, follows_data=True,

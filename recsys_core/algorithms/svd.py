@@ -4,13 +4,14 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from recsys_core.algorithms import settings as shared
+from recsys_core.algorithms import settings
 from recsys_core.algorithms.algorithm import Cost, suited_factors
+from recsys_core.algorithms.factor_algorithm import FactorAlgorithm
 from recsys_core.algorithms.settings import setting
 from recsys_core.algorithms.training.decomposition import decomposition_cost, right_singular_vectors
 from recsys_core.data.dataset import Dataset
 from recsys_core.models.biases import CENTERS, Centring
-from recsys_core.models.factor_model import FactorAlgorithm, FactorModel
+from recsys_core.models.factor_model import FactorModel
 from recsys_core.models.history import History
 from recsys_core.models.sparse_rows import Rows
 
@@ -32,7 +33,7 @@ class Svd(FactorAlgorithm):
     rates = True
     textbook: ClassVar[Mapping[str, Any]] = {"factors": 2, "center": "overall"}
 
-    factors: int = shared.factors(16)
+    factors: int = settings.factors(16)
     center: str = setting(
         "baseline", "Centre on", "What a blank is taken to be. Centring on each item's mean gives PCA.",
         choices=CENTERS, only_for="ratings",

@@ -16,24 +16,24 @@ _ENOUGH_ROWS, _ENOUGH_USERS = 500, 30
 
 
 @dataclass(frozen=True)
-class Finding:
+class Symptom:
     level: Level
     text: str  # holds nothing from the file but numbers, so it is safe as Markdown
     remedy: dict[str, int] = field(default_factory=dict)  # reading choices that would help
 
 
-def check_health(data: Dataset, user_noun: str = "user", item_noun: str = "item") -> list[Finding]:
+def check_health(data: Dataset, user_noun: str = "user", item_noun: str = "item") -> list[Symptom]:
     """The problems, or else the warnings, or else one sentence that all is well."""
-    if findings := list(_problems(data, user_noun, item_noun)) or list(_warnings(data, user_noun, item_noun)):
-        return findings
+    if symptoms := list(_problems(data, user_noun, item_noun)) or list(_warnings(data, user_noun, item_noun)):
+        return symptoms
     text = (
         f"There is enough to learn from: the typical {user_noun} has {np.median(data.user_counts):,.0f} "
         f"{item_noun}s, and the typical {item_noun} has {np.median(data.item_counts):,.0f} {user_noun}s."
     )
-    return [Finding("good", text)]
+    return [Symptom("good", text)]
 
 
-def _problems(data: Dataset, user: str, item: str) -> Iterator[Finding]:
+def _problems(data: Dataset, user: str, item: str) -> Iterator[Symptom]:
     """Any of these rules out personal recommendations."""
     if len(data.users) == 1:
         text = f"This is one {user}'s history alone. Recommendations come from comparing many {user}s."
@@ -51,33 +51,33 @@ def _problems(data: Dataset, user: str, item: str) -> Iterator[Finding]:
         )
     else:
         return
-    yield Finding("problem", text)
+    yield Symptom("problem", text)
 
 
-def _warnings(data: Dataset, user: str, item: str) -> Iterator[Finding]:
+def _warnings(data: Dataset, user: str, item: str) -> Iterator[Symptom]:
     users, items = data.shape
     testable = int((data.user_counts >= ENOUGH_PER_USER).sum())
     if len(data) < _ENOUGH_ROWS or users < _ENOUGH_USERS:
         text = f"{len(data):,} {data.kind} from {users:,} {user}s can show how a method works, but not how well."
-        yield Finding("warning", text)
+        yield Symptom("warning", text)
     elif testable < _ENOUGH_USERS:
         text = (
             f"Only {testable:,} of the {users:,} {user}s reach {ENOUGH_PER_USER} {item}s. "
             "Almost nothing can be hidden for a test, so the measures will be unreliable."
         )
-        yield Finding("warning", text)
+        yield Symptom("warning", text)
     if (single := np.mean(data.user_counts == 1)) > 0.4:
         text = f"{single:.0%} of the {user}s have only one {item}. For them, little beats a list of the most popular."
-        yield Finding("warning", text, {"min_per_user": ENOUGH_PER_USER} if testable >= _ENOUGH_USERS else {})
+        yield Symptom("warning", text, {"min_per_user": ENOUGH_PER_USER} if testable >= _ENOUGH_USERS else {})
     if (single := np.mean(data.item_counts == 1)) > 0.5:
         text = (
             f"{single:.0%} of the {item}s have only one {user}, which is too little to tell who else would like them."
         )
-        yield Finding("warning", text, {"min_per_item": 2} if testable >= _ENOUGH_USERS else {})
+        yield Symptom("warning", text, {"min_per_item": 2} if testable >= _ENOUGH_USERS else {})
     if users >= _ENOUGH_USERS and (share := data.user_counts.max() / len(data)) > 0.25:
         text = f"One {user} has {share:.0%} of all the {data.kind}. That may be a guest account, a test or a robot."
-        yield Finding("warning", text)
+        yield Symptom("warning", text)
     if data.kind == "ratings" and data.value.min() == data.value.max():
-        yield Finding("warning", "Every rating is the same, so there is none to predict. Read the rows as clicks.")
+        yield Symptom("warning", "Every rating is the same, so there is none to predict. Read the rows as clicks.")
     if data.kind == "clicks" and len(data) > 0.9 * users * items:
-        yield Finding("warning", f"Nearly every {user} already has every {item}, so little is left to recommend.")
+        yield Symptom("warning", f"Nearly every {user} already has every {item}, so little is left to recommend.")

@@ -108,9 +108,9 @@ def _progress(run: Run) -> tuple[np.ndarray, np.ndarray, np.ndarray] | None:
         return None
     epochs, *sides = zip(*run.curve, strict=True)
     if run.model.predicts_ratings:
-        training, validation = (-np.log([max(reading.rmse, 1e-9) for reading in side]) for side in sides)
+        training, validation = (-np.log([max(gauges.rmse, 1e-9) for gauges in side]) for side in sides)
     else:
-        training, validation = (np.array([reading.auc for reading in side]) for side in sides)
+        training, validation = (np.array([gauges.auc for gauges in side]) for side in sides)
     return np.array(epochs), training, validation
 
 

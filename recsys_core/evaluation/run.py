@@ -23,7 +23,7 @@ from recsys_core.models.neighbour_model import NeighbourModel
 _CURVE_POINTS = 16
 
 
-class Reading(NamedTuple):
+class Gauges(NamedTuple):
     """NaN where a measure does not apply."""
 
     auc: float = np.nan
@@ -34,8 +34,8 @@ class Reading(NamedTuple):
 
 class CurvePoint(NamedTuple):
     epoch: int
-    training: Reading
-    validation: Reading
+    training: Gauges
+    validation: Gauges
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +90,7 @@ class Training:
 
     def _watch(self) -> None:
         if hasattr(self.algorithm, "epochs") and not (self.curve and self.curve[-1].epoch == self._model.epoch):
-            training, validation = (_reading(exam, self._model) for exam in self.trial.watched)
+            training, validation = (_gauges(exam, self._model) for exam in self.trial.watched)
             self.curve.append(CurvePoint(self._model.epoch, training, validation))
 
     def finish(self) -> Run:
@@ -110,9 +110,9 @@ class Training:
         return self.finish()
 
 
-def _reading(exam: Exam, model: Model) -> Reading:
+def _gauges(exam: Exam, model: Model) -> Gauges:
     result = exam.assess(model, LIST_LENGTH)
     rmse = result.errors.summary()["rmse"] if result.errors else np.nan
     if result.lists is None:
-        return Reading(rmse=rmse)
-    return Reading(*mean_and_margin(result.lists.per_user("auc")), result.lists.mean("ndcg"), rmse)
+        return Gauges(rmse=rmse)
+    return Gauges(*mean_and_margin(result.lists.per_user("auc")), result.lists.mean("ndcg"), rmse)

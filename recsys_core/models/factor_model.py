@@ -2,35 +2,31 @@
 
 from __future__ import annotations
 
-from abc import abstractmethod
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, Protocol
 
 import numpy as np
 
-from recsys_core.algorithms.algorithm import Algorithm
 from recsys_core.compute.threads import run_tasks, serial_blas, spans
 from recsys_core.models.biases import Biases
 from recsys_core.models.history import History
+from recsys_core.models.method import Method
 from recsys_core.models.model import Model
 from recsys_core.models.terms import Term, bias_terms
 
 
-@dataclass(frozen=True, kw_only=True)
-class FactorAlgorithm(Algorithm):
-    constant_term: ClassVar[str] = ""  # its name in explanations, where it is not the average rating
+class FactorMethod(Method, Protocol):
+    constant_term: ClassVar[str]
 
-    @abstractmethod
-    def fold_in(self, model: FactorModel, newcomer: History) -> tuple[np.ndarray, float]:
-        """The newcomer's row of w and their bias, with the items held still."""
+    def fold_in(self, model: FactorModel, newcomer: History) -> tuple[np.ndarray, float]: ...
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class FactorModel(Model):
     """score = biases + unit × w·h"""
 
-    algorithm: FactorAlgorithm
+    algorithm: FactorMethod
     w: np.ndarray
     h: np.ndarray
     biases: Biases

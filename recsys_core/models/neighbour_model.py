@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import ClassVar, Protocol
 
 import numpy as np
 
@@ -13,16 +13,27 @@ from recsys_core.data.dataset import Dataset
 from recsys_core.models.biases import Centring
 from recsys_core.models.history import History
 from recsys_core.models.kernels.neighbours import SLAB_ROWS, sum_neighbours
+from recsys_core.models.method import Method
 from recsys_core.models.model import Model
 from recsys_core.models.similarity import Similarity, Slab, running_sums
 from recsys_core.models.sparse_rows import Rows
 from recsys_core.models.terms import Term, bias_terms, fallback_term
 
-if TYPE_CHECKING:
-    from recsys_core.algorithms.training.knn import Knn
-
 # On clicks, items that no neighbour has are ordered by popularity, scaled to stay below any real score.
 _POPULARITY_CEILING = 1e-9
+
+
+class NeighbourMethod(Method, Protocol):
+    by_users: ClassVar[bool]
+
+    @property
+    def neighbors(self) -> int: ...
+
+    @property
+    def damping(self) -> float: ...
+
+    @property
+    def positive_only(self) -> bool: ...
 
 
 def kept_list_bytes(data: Dataset) -> int:
@@ -32,7 +43,7 @@ def kept_list_bytes(data: Dataset) -> int:
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class NeighbourModel(Model):
-    algorithm: Knn
+    algorithm: NeighbourMethod
     centring: Centring
     by_user: Rows  # ratings less their centre, of the users served
     by_item: Rows  # the same, transposed

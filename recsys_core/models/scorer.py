@@ -8,12 +8,12 @@ from functools import cached_property
 
 import numpy as np
 
-from recsys_core.algorithms.algorithm import Algorithm
 from recsys_core.compute.threads import run_tasks, serial_blas, spans
 from recsys_core.data.dataset import Dataset
 from recsys_core.data.ids import IdMap
 from recsys_core.models.biases import Biases, baseline_biases
 from recsys_core.models.history import History
+from recsys_core.models.method import Method
 from recsys_core.models.similarity import Similarity
 from recsys_core.models.sparse_rows import Rows
 from recsys_core.models.terms import Term, fallback_term
@@ -23,7 +23,7 @@ _CACHE_CELLS = 2**18
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Scorer(ABC):
-    algorithm: Algorithm
+    algorithm: Method
     train: Dataset
     epoch: int = 1
     newcomer: History | None = None  # set on a view that serves one new person

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from recsys_core.algorithms.kernels.sgd import RATING, apply_ratings, deal_ratings
 from recsys_core.algorithms.settings import pace
+from recsys_core.algorithms.training.descent_rule import DescentRule
 from recsys_core.algorithms.training.factor_training import check_stable, grid_size, random_factors
 from recsys_core.compute.draws import new_counter
 from recsys_core.compute.threads import run_tasks
@@ -15,9 +16,6 @@ from recsys_core.data.dataset import Dataset
 from recsys_core.models.biases import Biases
 from recsys_core.models.factor_model import FactorModel
 from recsys_core.models.sparse_rows import equal_work
-
-if TYPE_CHECKING:
-    from recsys_core.algorithms.training.squared_error import SquaredError
 
 _TILE_USERS = 24
 
@@ -35,7 +33,7 @@ class Parameters(NamedTuple):
 class Descent:
     """One training in progress, advanced an epoch or a few ratings at a time."""
 
-    def __init__(self, algorithm: SquaredError, data: Dataset, seed: int) -> None:
+    def __init__(self, algorithm: DescentRule, data: Dataset, seed: int) -> None:
         self.algorithm, self.data, self.epoch = algorithm, data, 0
         self._rng = rng = np.random.default_rng(seed)
         mean = float(data.value.mean())

@@ -7,14 +7,14 @@ import streamlit as st
 from recsys_core.figures.lessons.grids import verdict_grid
 from recsys_core.figures.lessons.ranking_curves import roc_staircase
 from recsys_core.lessons.auc import count, read_scores, score_table
-from recsys_core.ui.screens.lessons.editor import Table
+from recsys_core.ui.screens.lessons.editor import Editor
 from recsys_core.ui.screens.lessons.formulas import show_formula
 from recsys_core.ui.screens.lessons.lesson import LECTURE, Lesson
 from recsys_core.ui.widgets.charts import chart
 from recsys_core.ui.widgets.view import View
 
 _FIRST_SHOWN = "third"  # the one with a lost pair
-_SCORES = Table("scores", partial(score_table, _FIRST_SHOWN))
+_SCORES = Editor("scores", partial(score_table, _FIRST_SHOWN))
 _EXAMPLES = {"first": "Example 1", "second": "Example 2", "third": "Example 3", "level": "All level"}
 _OUTCOMES = {1: "won", 0: "tied", -1: "lost"}
 

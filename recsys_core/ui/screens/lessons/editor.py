@@ -32,7 +32,7 @@ class _Edits:
 
 
 @dataclass(frozen=True)
-class Table:
+class Editor:
     """Lessons that name the same table share its edits. They live in the visitor's session and nowhere else."""
 
     name: str
@@ -89,5 +89,5 @@ class Table:
         return texts.astype(types.to_dict()).reset_index(drop=True)
 
 
-RATINGS = Table("ratings", editable.tutorial_table)
-CLICKS = Table("clicks", editable.album_table)
+RATINGS = Editor("ratings", editable.tutorial_table)
+CLICKS = Editor("clicks", editable.album_table)

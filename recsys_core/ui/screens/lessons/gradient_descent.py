@@ -5,13 +5,13 @@ import streamlit as st
 from recsys_core.figures.lessons.descent import loss_curves, loss_surface
 from recsys_core.lessons.gradient_descent import MOST_EPOCHS, Path, descend, film_table, read_problem
 from recsys_core.ui.screens.lessons.controls import pick_number
-from recsys_core.ui.screens.lessons.editor import Table
+from recsys_core.ui.screens.lessons.editor import Editor
 from recsys_core.ui.screens.lessons.formulas import show_formula, vector
 from recsys_core.ui.screens.lessons.lesson import TUTORIAL, Lesson
 from recsys_core.ui.widgets.charts import chart
 from recsys_core.ui.widgets.view import View
 
-_FILMS = Table("films", film_table)
+_FILMS = Editor("films", film_table)
 _RATES = 0.003, 0.01, 0.03, 0.1, 0.3, 0.6, 0.9, 1.2
 _RULES = {"epochs": "A set number", "tolerance": "Until it settles"}
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from recsys_core.ui.screens.lessons.editor import Table
+from recsys_core.ui.screens.lessons.editor import Editor
 from recsys_core.ui.widgets.view import View
 
 TUTORIAL = "T. Horváth, *Recommender Systems* (tutorial, Znalosti 2012)"
@@ -13,7 +13,7 @@ LECTURE = "Y. Zhang, *Bayesian Personalized Ranking* (Texas A&M CSCE 670, lectur
 class Lesson(NamedTuple):
     title: str
     idea: str
-    table: Table
+    table: Editor
     show: Callable[[View], None]  # raises DataError or TrainingError where the table gives nothing to show
     things_to_try: str
     source: str

@@ -10,13 +10,13 @@ from recsys_core.figures.lessons.ranking_curves import search_scores
 from recsys_core.lessons import word_search
 from recsys_core.lessons.editable import as_matrix
 from recsys_core.ui.screens.lessons.controls import pick_number
-from recsys_core.ui.screens.lessons.editor import Table
+from recsys_core.ui.screens.lessons.editor import Editor
 from recsys_core.ui.screens.lessons.formulas import number, show_formula, vector
 from recsys_core.ui.screens.lessons.lesson import LECTURE, Lesson
 from recsys_core.ui.widgets.charts import chart
 from recsys_core.ui.widgets.view import View
 
-_DOCUMENTS = Table("documents", word_search.document_table, word_search.MOST_DOCUMENTS, word_search.LONGEST_DOCUMENT)
+_DOCUMENTS = Editor("documents", word_search.document_table, word_search.MOST_DOCUMENTS, word_search.LONGEST_DOCUMENT)
 _PARTS = {"search": "Map and search", "documents": "Documents × words", "pmi": "Words × words"}
 _MEETINGS = {"document": "In a document", "window": "Within 5 words"}
 
