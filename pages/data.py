@@ -1,6 +1,6 @@
 import streamlit as st
 
-from recsys_core.evaluation.coach import TOO_LARGE
+from recsys_core.evaluation import TOO_LARGE
 from recsys_core.ui.frame.visit import enter
 from recsys_core.ui.screens.data.guesses import show_guesses
 from recsys_core.ui.screens.data.intake import current_intake

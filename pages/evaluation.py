@@ -1,7 +1,6 @@
 import streamlit as st
 
-from recsys_core.evaluation.comparison import beside_yardsticks, by_activity
-from recsys_core.evaluation.measures import LIST_LENGTH, MEASURES
+from recsys_core.evaluation import LIST_LENGTH, MEASURES, beside_yardsticks, by_activity
 from recsys_core.figures import quality
 from recsys_core.ui.frame.visit import enter_with_run
 from recsys_core.ui.screens.evaluation import show_scores

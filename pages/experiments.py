@@ -1,7 +1,7 @@
 import streamlit as st
 
-from recsys_core.data.samples import SAMPLES
-from recsys_core.lessons.experiments import EXPERIMENTS, SEEDS
+from recsys_core.data import SAMPLES
+from recsys_core.lessons import EXPERIMENTS, SEEDS
 from recsys_core.ui.frame.visit import enter
 from recsys_core.ui.screens.lessons import experiments
 from recsys_core.ui.screens.lessons.projector import fit_projector

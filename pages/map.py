@@ -2,10 +2,8 @@ from functools import partial
 
 import streamlit as st
 
-from recsys_core.explain.people import most_active, top_list
-from recsys_core.explain.reasons import person
-from recsys_core.explain.space import similar_items, similar_users
-from recsys_core.figures.maps import MOST_ITEMS, Spotlight, taste_map
+from recsys_core.explain import most_active, person, similar_items, similar_users, top_list
+from recsys_core.figures import MOST_ITEMS, Spotlight, taste_map
 from recsys_core.ui.frame.visit import enter_with_run
 from recsys_core.ui.widgets.charts import clickable_chart
 from recsys_core.ui.widgets.lists import item_table, similarity_table

@@ -3,9 +3,9 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from recsys_core.explain.windows import cross_section, filled_up, window
-from recsys_core.exports.spreadsheets import csv_bytes
-from recsys_core.figures.matrices import known_matrix, predicted_matrix
+from recsys_core.explain import cross_section, filled_up, window
+from recsys_core.exports import csv_bytes
+from recsys_core.figures import known_matrix, predicted_matrix
 from recsys_core.ui.frame.visit import enter_with_run
 from recsys_core.ui.screens.matrix import show_insides
 from recsys_core.ui.widgets.charts import clickable_chart

@@ -1,7 +1,6 @@
 import streamlit as st
 
-from recsys_core.explain.people import example_user, top_list
-from recsys_core.explain.reasons import outranks
+from recsys_core.explain import example_user, outranks, top_list
 from recsys_core.ui.frame.visit import enter_with_run
 from recsys_core.ui.widgets.lists import list_filters, show_history, show_recommendations
 from recsys_core.ui.widgets.why import show_reason, show_why

@@ -1,8 +1,7 @@
 import numpy as np
 import streamlit as st
 
-from recsys_core.explain.people import most_active, prospects
-from recsys_core.explain.space import similar_items
+from recsys_core.explain import most_active, prospects, similar_items
 from recsys_core.ui.frame.visit import enter_with_run
 from recsys_core.ui.widgets.lists import choose_categories, clickable_item_table, similarity_table
 from recsys_core.ui.widgets.why import show_why

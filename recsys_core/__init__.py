@@ -1,15 +1,11 @@
 """Tastemap's public interface. Importing it loads neither Streamlit nor Plotly."""
 
 from recsys_core.algorithms import ALGORITHMS, fit
-from recsys_core.data.dataset import Dataset
+from recsys_core.data import Dataset, load_sample, split
 from recsys_core.data.reading import read
-from recsys_core.data.samples import load_sample
-from recsys_core.data.splits import split
 from recsys_core.errors import DataError, FallbackWarning, TrainingError
-from recsys_core.evaluation.metrics import evaluate
-from recsys_core.evaluation.search import tune
-from recsys_core.evaluation.verdicts import verdict
-from recsys_core.models.model import Model
+from recsys_core.evaluation import evaluate, tune, verdict
+from recsys_core.models import Model
 
 __all__ = [
     "ALGORITHMS",

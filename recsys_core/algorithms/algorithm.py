@@ -10,8 +10,8 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from recsys_core.algorithms.settings import Setting
-from recsys_core.data.dataset import Dataset, Kind
-from recsys_core.models.model import Model
+from recsys_core.data import Dataset, Kind
+from recsys_core.models import Model
 
 
 class Cost(NamedTuple):

@@ -4,9 +4,8 @@ from typing import Any
 
 from recsys_core.algorithms.algorithm import Algorithm, Cost, ranking_cost
 from recsys_core.algorithms.settings import setting
-from recsys_core.data.dataset import Dataset
-from recsys_core.models.bias_model import BiasModel
-from recsys_core.models.biases import BiasSolver, Centring
+from recsys_core.data import Dataset
+from recsys_core.models import BiasModel, BiasSolver, Centring
 
 _TRIED = (1.0, 3.0, 10.0, 30.0, 100.0)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from recsys_core.algorithms.settings import setting
 from recsys_core.algorithms.training.squared_error import SquaredError, item_shrinkage
-from recsys_core.data.dataset import Dataset
+from recsys_core.data import Dataset
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -12,12 +12,10 @@ from recsys_core.algorithms.factor_algorithm import FactorAlgorithm
 from recsys_core.algorithms.settings import setting
 from recsys_core.algorithms.training.factor_training import check_stable, factor_cost, grid_size, random_factors
 from recsys_core.algorithms.training.pairwise import Ascent, mark_bytes
-from recsys_core.compute.lanes import pad, padded
-from recsys_core.data.dataset import Dataset
+from recsys_core.compute import pad, padded
+from recsys_core.data import Dataset
 from recsys_core.errors import TrainingError
-from recsys_core.models.biases import Biases
-from recsys_core.models.factor_model import FactorModel
-from recsys_core.models.history import History
+from recsys_core.models import Biases, FactorModel, History
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,8 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from recsys_core.algorithms.algorithm import Algorithm
-from recsys_core.models.factor_model import FactorModel
-from recsys_core.models.history import History
+from recsys_core.models import FactorModel, History
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,13 +11,9 @@ from recsys_core.algorithms.factor_algorithm import FactorAlgorithm
 from recsys_core.algorithms.kernels.least_squares import CHUNK, solve_rows
 from recsys_core.algorithms.settings import setting
 from recsys_core.algorithms.training.factor_training import factor_cost, random_factors
-from recsys_core.compute.lanes import pad, padded
-from recsys_core.compute.threads import run_tasks, serial_blas
-from recsys_core.data.dataset import Dataset
-from recsys_core.models.biases import Biases
-from recsys_core.models.factor_model import FactorModel
-from recsys_core.models.history import History
-from recsys_core.models.sparse_rows import Rows, equal_work
+from recsys_core.compute import pad, padded, run_tasks, serial_blas
+from recsys_core.data import Dataset
+from recsys_core.models import Biases, FactorModel, History, Rows, equal_work
 
 _STEPS = 2  # of conjugate gradients; each sweep starts from the last, so a few are enough
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from recsys_core.algorithms.settings import setting
 from recsys_core.algorithms.training.squared_error import SquaredError, item_shrinkage
-from recsys_core.data.dataset import Dataset
+from recsys_core.data import Dataset
 
 # Without biases, one factor must carry the level of the ratings. That works when their mean lies about this
 # many spreads above zero, as on a scale of stars; any other scale is shifted to there.

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from recsys_core.algorithms.algorithm import Algorithm, Cost, ranking_cost
-from recsys_core.data.dataset import Dataset
-from recsys_core.models.bias_model import BiasModel
-from recsys_core.models.biases import Biases, Centring
+from recsys_core.data import Dataset
+from recsys_core.models import Biases, BiasModel, Centring
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,12 +11,8 @@ from recsys_core.algorithms.factor_algorithm import FactorAlgorithm
 from recsys_core.algorithms.settings import setting
 from recsys_core.algorithms.training.decomposition import decomposition_cost, right_singular_vectors
 from recsys_core.algorithms.training.meetings import meetings
-from recsys_core.data.dataset import Dataset
-from recsys_core.models.biases import Biases
-from recsys_core.models.factor_model import FactorModel
-from recsys_core.models.history import History
-from recsys_core.models.similarity import Similarity
-from recsys_core.models.sparse_rows import Rows, click_matrix
+from recsys_core.data import Dataset
+from recsys_core.models import Biases, FactorModel, History, Rows, Similarity, click_matrix
 
 
 @dataclass(frozen=True, kw_only=True)

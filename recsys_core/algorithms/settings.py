@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from recsys_core.data.dataset import Kind
+from recsys_core.data import Kind
 from recsys_core.errors import TrainingError
 
 

@@ -9,11 +9,8 @@ from recsys_core.algorithms.algorithm import Cost, suited_factors
 from recsys_core.algorithms.factor_algorithm import FactorAlgorithm
 from recsys_core.algorithms.settings import setting
 from recsys_core.algorithms.training.decomposition import decomposition_cost, right_singular_vectors
-from recsys_core.data.dataset import Dataset
-from recsys_core.models.biases import CENTERS, Centring
-from recsys_core.models.factor_model import FactorModel
-from recsys_core.models.history import History
-from recsys_core.models.sparse_rows import Rows
+from recsys_core.data import Dataset
+from recsys_core.models import CENTERS, Centring, FactorModel, History, Rows
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)

@@ -7,16 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from recsys_core.algorithms import check_affordable, configure
-from recsys_core.algorithms.algorithm import Algorithm
-from recsys_core.data.dataset import Dataset
+from recsys_core.algorithms import Algorithm, check_affordable, configure
+from recsys_core.data import Dataset
 from recsys_core.errors import DataError, TrainingError
 from recsys_core.evaluation.measures import LIST_LENGTH
 from recsys_core.evaluation.run import Run
 from recsys_core.limits import Limits
-from recsys_core.models.factor_model import FactorModel
-from recsys_core.models.neighbour_model import NeighbourModel
-from recsys_core.models.ranking import rank_items
+from recsys_core.models import FactorModel, NeighbourModel, rank_items
 
 TOO_LARGE = "Too large for this server"
 

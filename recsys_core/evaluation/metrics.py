@@ -8,12 +8,11 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from recsys_core.data.dataset import Dataset
+from recsys_core.data import Dataset
 from recsys_core.data.reading import read
 from recsys_core.errors import DataError
 from recsys_core.evaluation.measures import LIST_LENGTH
-from recsys_core.models.model import Model
-from recsys_core.models.ranking import check_length, rank_items
+from recsys_core.models import Model, check_length, rank_items
 
 PER_USER = ("hit_rate", "ndcg", "auc", "precision", "recall", "map")
 

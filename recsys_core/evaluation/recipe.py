@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from recsys_core.data.dataset import Dataset
-from recsys_core.data.splits import SplitPlan, split
+from recsys_core.data import Dataset, SplitPlan, split
 from recsys_core.evaluation.run import Run
 from recsys_core.evaluation.trial import Trial
 

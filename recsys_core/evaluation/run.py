@@ -9,16 +9,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from recsys_core.algorithms import trained
-from recsys_core.algorithms.algorithm import Algorithm
-from recsys_core.data.nouns import PLAIN_WORDS, Words
+from recsys_core.algorithms import Algorithm, trained
+from recsys_core.data import PLAIN_WORDS, Words
 from recsys_core.evaluation.bootstrap import Interval
 from recsys_core.evaluation.measures import LIST_LENGTH
 from recsys_core.evaluation.metrics import mean_and_margin
 from recsys_core.evaluation.trial import Assessment, Exam, Trial
 from recsys_core.evaluation.verdicts import Verdict, judge
-from recsys_core.models.model import Model
-from recsys_core.models.neighbour_model import NeighbourModel
+from recsys_core.models import Model, NeighbourModel
 
 _CURVE_POINTS = 16
 

@@ -11,10 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from recsys_core.algorithms import check_affordable, configure, trained
-from recsys_core.algorithms.algorithm import Algorithm
-from recsys_core.data.dataset import Kind
-from recsys_core.data.splits import Split
+from recsys_core.algorithms import Algorithm, check_affordable, configure, trained
+from recsys_core.data import Kind, Split
 from recsys_core.errors import DataError, TrainingError
 from recsys_core.evaluation.measures import LIST_LENGTH, MEASURES
 from recsys_core.evaluation.metrics import list_quality, mean_and_margin, rating_errors

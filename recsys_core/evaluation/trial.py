@@ -8,11 +8,10 @@ from functools import cached_property
 import numpy as np
 
 from recsys_core.algorithms import configure, trained
-from recsys_core.data.dataset import Dataset
-from recsys_core.data.splits import Split
+from recsys_core.data import Dataset, Split
 from recsys_core.evaluation.bootstrap import Interval, mean_interval, rmse_interval
 from recsys_core.evaluation.metrics import ListQuality, RatingErrors, list_quality, rankable, rating_errors
-from recsys_core.models.model import Model
+from recsys_core.models import Model
 
 LONGEST_LIST = 20
 _WATCHED_CELLS = 2_000_000

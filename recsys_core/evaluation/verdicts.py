@@ -7,13 +7,12 @@ from typing import Literal
 
 import numpy as np
 
-from recsys_core.data.nouns import PLAIN_WORDS, Words
-from recsys_core.data.splits import Split
+from recsys_core.data import PLAIN_WORDS, Split, Words
 from recsys_core.errors import DataError
 from recsys_core.evaluation.bootstrap import Interval, mean_interval, rmse_interval
 from recsys_core.evaluation.measures import LIST_LENGTH
 from recsys_core.evaluation.trial import Assessment, Trial
-from recsys_core.models.model import Model
+from recsys_core.models import Model
 
 Outcome = Literal["better", "no clear difference", "worse", "too little data"]
 FEWEST_USERS = 30

@@ -1,1 +1,44 @@
 """What a model has learnt, in forms that a person can read: maps, windows and reasons."""
+
+from recsys_core.explain.evidence import Evidence
+from recsys_core.explain.people import (
+    example_user,
+    hidden_items,
+    history,
+    most_active,
+    named,
+    prospects,
+    top_list,
+    typical_users,
+)
+from recsys_core.explain.reasons import Reason, outranks, person, why
+from recsys_core.explain.space import Plane, axis_ends, factor_plane, principal_plane, similar_items, similar_users
+from recsys_core.explain.variety import varied
+from recsys_core.explain.windows import Window, cross_section, filled_up, window
+
+__all__ = [
+    "Evidence",
+    "Plane",
+    "Reason",
+    "Window",
+    "axis_ends",
+    "cross_section",
+    "example_user",
+    "factor_plane",
+    "filled_up",
+    "hidden_items",
+    "history",
+    "most_active",
+    "named",
+    "outranks",
+    "person",
+    "principal_plane",
+    "prospects",
+    "similar_items",
+    "similar_users",
+    "top_list",
+    "typical_users",
+    "varied",
+    "why",
+    "window",
+]

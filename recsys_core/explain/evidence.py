@@ -3,8 +3,7 @@
 import numpy as np
 
 from recsys_core.explain.people import liked_items
-from recsys_core.models.factor_model import FactorModel, unit_rows
-from recsys_core.models.model import Model
+from recsys_core.models import FactorModel, Model, unit_rows
 
 _RELATED = 300
 

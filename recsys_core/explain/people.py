@@ -3,12 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from recsys_core.data.dataset import Dataset
-from recsys_core.data.ids import IdMap
-from recsys_core.data.splits import Split
-from recsys_core.evaluation.run import Run
-from recsys_core.models.model import Model
-from recsys_core.models.ranking import rank_items
+from recsys_core.data import Dataset, IdMap, Split
+from recsys_core.evaluation import Run
+from recsys_core.models import Model, rank_items
 
 
 def most_active(counts: np.ndarray, n: int) -> np.ndarray:

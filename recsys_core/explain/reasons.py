@@ -7,13 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from recsys_core.data.nouns import Words, listed
+from recsys_core.data import Words, listed
 from recsys_core.explain.evidence import Evidence
 from recsys_core.explain.space import axis_ends
-from recsys_core.models.factor_model import FactorModel
-from recsys_core.models.model import Model
-from recsys_core.models.neighbour_model import NeighbourModel
-from recsys_core.models.terms import Term
+from recsys_core.models import FactorModel, Model, NeighbourModel, Term
 
 _SHOWN_TERMS = 6
 _PERSONAL = ("factor", "neighbour")

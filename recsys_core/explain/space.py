@@ -7,14 +7,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recsys_core.compute.threads import serial_blas
-from recsys_core.data.dataset import Dataset
+from recsys_core.compute import serial_blas
+from recsys_core.data import Dataset
 from recsys_core.explain.people import most_active
-from recsys_core.models.factor_model import FactorModel, nearest_vectors, unit_rows, well_known
-from recsys_core.models.model import Model
-from recsys_core.models.neighbour_model import NeighbourModel
-from recsys_core.models.similarity import Similarity
-from recsys_core.models.sparse_rows import Rows
+from recsys_core.models import (
+    FactorModel,
+    Model,
+    NeighbourModel,
+    Rows,
+    Similarity,
+    nearest_vectors,
+    unit_rows,
+    well_known,
+)
 
 _LANDMARK_CELLS = 2_000_000
 _WELL_KNOWN_ITEMS = 300

@@ -7,13 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from recsys_core.compute.threads import spans
-from recsys_core.data.dataset import Dataset
-from recsys_core.data.splits import Split
+from recsys_core.compute import spans
+from recsys_core.data import Dataset, Split
 from recsys_core.explain.people import most_active
 from recsys_core.explain.space import Plane
 from recsys_core.explain.variety import varied
-from recsys_core.models.model import Model
+from recsys_core.models import Model
 
 _CELLS_AT_ONCE = 2_000_000
 

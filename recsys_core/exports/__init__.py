@@ -1,1 +1,28 @@
 """Results to take away: tables, the report, the settings file and the script."""
+
+from recsys_core.exports import sizes
+from recsys_core.exports.lists import ListOptions, related_lists, top_lists
+from recsys_core.exports.report import report_bytes
+from recsys_core.exports.script import script_text
+from recsys_core.exports.settings_file import Origin, SavedRun, read_settings, settings_bytes
+from recsys_core.exports.spreadsheets import csv_bytes, excel_bytes
+from recsys_core.exports.tables import factor_table, measure_table, receipt_sentence, receipt_table
+
+__all__ = [
+    "ListOptions",
+    "Origin",
+    "SavedRun",
+    "csv_bytes",
+    "excel_bytes",
+    "factor_table",
+    "measure_table",
+    "read_settings",
+    "receipt_sentence",
+    "receipt_table",
+    "related_lists",
+    "report_bytes",
+    "script_text",
+    "settings_bytes",
+    "sizes",
+    "top_lists",
+]

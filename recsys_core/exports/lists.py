@@ -5,11 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from recsys_core.compute.threads import spans
-from recsys_core.data.ids import IdMap
-from recsys_core.explain.evidence import Evidence
-from recsys_core.models.model import Model
-from recsys_core.models.ranking import rank_items
+from recsys_core.compute import spans
+from recsys_core.data import IdMap
+from recsys_core.explain import Evidence
+from recsys_core.models import Model, rank_items
 
 _BLOCK_CELLS = 2_000_000
 _LONGEST_NAME = 300

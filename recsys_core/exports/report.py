@@ -6,21 +6,13 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from recsys_core.data.health import check_health
-from recsys_core.data.receipt import Receipt
-from recsys_core.data.samples import SAMPLES
-from recsys_core.evaluation.comparison import beside_yardsticks, by_activity, declared_text
-from recsys_core.evaluation.measures import LIST_LENGTH
-from recsys_core.evaluation.run import Run
-from recsys_core.explain.people import hidden_items, history, top_list, typical_users
-from recsys_core.explain.space import principal_plane
+from recsys_core.data import SAMPLES, Receipt, check_health
+from recsys_core.evaluation import LIST_LENGTH, Run, beside_yardsticks, by_activity, declared_text
+from recsys_core.explain import hidden_items, history, principal_plane, top_list, typical_users
 from recsys_core.exports.markup import Markup, aside, chart, document, grid, table, tag
 from recsys_core.exports.settings_file import SavedRun
 from recsys_core.exports.tables import receipt_sentence, receipt_table
-from recsys_core.figures import quality
-from recsys_core.figures.curves import learning_curve
-from recsys_core.figures.data import long_tail, long_tail_sentence, value_histogram
-from recsys_core.figures.maps import taste_map
+from recsys_core.figures import learning_curve, long_tail, long_tail_sentence, quality, taste_map, value_histogram
 
 _EXAMPLES = 3
 

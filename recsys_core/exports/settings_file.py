@@ -7,11 +7,10 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from recsys_core.algorithms import ALGORITHMS, checked_seed
-from recsys_core.data.reading.keywords import checked
-from recsys_core.data.samples import SAMPLES
-from recsys_core.data.splits import SplitPlan
+from recsys_core.data import SAMPLES, SplitPlan
+from recsys_core.data.reading import checked
 from recsys_core.errors import DataError, TrainingError
-from recsys_core.evaluation.recipe import Recipe
+from recsys_core.evaluation import Recipe
 
 FORMAT, VERSION = "tastemap-settings", 1
 LARGEST_BYTES = 200_000

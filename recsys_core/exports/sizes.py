@@ -4,13 +4,13 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from recsys_core.algorithms.algorithm import Cost
-from recsys_core.data.ids import IdMap
-from recsys_core.evaluation.run import Run
+from recsys_core.algorithms import Cost
+from recsys_core.data import IdMap
+from recsys_core.evaluation import Run
 from recsys_core.exports.lists import ListOptions
 from recsys_core.exports.spreadsheets import EXCEL_ROWS
 from recsys_core.limits import MEGABYTE, Limits
-from recsys_core.models.factor_model import FactorModel
+from recsys_core.models import FactorModel
 
 Format = Literal["csv", "xlsx"]
 

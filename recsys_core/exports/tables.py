@@ -3,12 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from recsys_core.data.receipt import Receipt
-from recsys_core.evaluation.comparison import MODEL, yardsticks
-from recsys_core.evaluation.measures import MEASURES
-from recsys_core.evaluation.run import Run
+from recsys_core.data import Receipt
+from recsys_core.evaluation import MEASURES, MODEL, Run, yardsticks
 from recsys_core.exports.lists import described
-from recsys_core.models.factor_model import FactorModel
+from recsys_core.models import FactorModel
 
 
 def factor_table(model: FactorModel, side: str) -> pd.DataFrame:

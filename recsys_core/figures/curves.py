@@ -6,10 +6,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from recsys_core.evaluation.comparison import BASELINE, BESTSELLERS
-from recsys_core.evaluation.measures import MEASURES
-from recsys_core.evaluation.run import CurvePoint
-from recsys_core.evaluation.search import Candidate
+from recsys_core.evaluation import BASELINE, BESTSELLERS, MEASURES, Candidate, CurvePoint
 from recsys_core.figures import style
 from recsys_core.figures.style import figure, line
 

@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from recsys_core.data.dataset import Dataset
-from recsys_core.data.nouns import Words
+from recsys_core.data import Dataset, Words
 from recsys_core.figures import style
 from recsys_core.figures.style import figure, line
 

@@ -6,10 +6,8 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from recsys_core.data.dataset import Dataset
-from recsys_core.data.nouns import Words
-from recsys_core.explain.people import most_active
-from recsys_core.explain.space import Plane
+from recsys_core.data import Dataset, Words
+from recsys_core.explain import Plane, most_active
 from recsys_core.figures import style
 
 ITEM, USER = 0, 1  # a point carries "side:position"

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from recsys_core.explain.windows import Window
+from recsys_core.explain import Window
 from recsys_core.figures import style
 
 NUMBERS_UP_TO = 12  # columns; with more, numbers do not fit in the cells

@@ -6,11 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from recsys_core.evaluation.bootstrap import Interval
-from recsys_core.evaluation.comparison import BESTSELLERS, MODEL
-from recsys_core.evaluation.measures import MEASURES
-from recsys_core.evaluation.metrics import ListQuality, RatingErrors
-from recsys_core.evaluation.trial import LONGEST_LIST
+from recsys_core.evaluation import BESTSELLERS, LONGEST_LIST, MEASURES, MODEL, Interval, ListQuality, RatingErrors
 from recsys_core.figures import style
 from recsys_core.figures.style import figure, line
 

@@ -5,12 +5,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from recsys_core.algorithms.popularity import Popularity
+from recsys_core.algorithms import Popularity
 from recsys_core.errors import DataError
-from recsys_core.evaluation.metrics import list_quality
+from recsys_core.evaluation import list_quality
 from recsys_core.lessons.editable import ALBUMS, Sheet, as_dataset, complete_rows, read_sheet
-from recsys_core.models.bias_model import BiasModel
-from recsys_core.models.biases import Biases, Centring
+from recsys_core.models import Biases, BiasModel, Centring
 
 # Scores for the lecture's four albums. The first three are its examples.
 EXAMPLES = {"first": (2, 8, 3, 7), "second": (3, 7, 2, 8), "third": (5, 8, 2, 3), "level": (5, 5, 5, 5)}

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from recsys_core.algorithms import configure, trained
-from recsys_core.data.dataset import Dataset
-from recsys_core.models.factor_model import FactorModel
+from recsys_core.data import Dataset
+from recsys_core.models import FactorModel
 
 # The tutorial's rate of 0.1 leaves biases that jump with every rating drawn.
 _LEARNING_RATE = 0.02

@@ -5,12 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from recsys_core.algorithms import configure
-from recsys_core.algorithms.bpr import Bpr
-from recsys_core.data.dataset import Dataset
+from recsys_core.algorithms import Bpr, configure
+from recsys_core.data import Dataset
 from recsys_core.errors import DataError
-from recsys_core.evaluation.metrics import list_quality
-from recsys_core.models.factor_model import FactorModel
+from recsys_core.evaluation import list_quality
+from recsys_core.models import FactorModel
 
 MOST_TRIPLES = 150
 LEARNING_RATE = 0.3
@@ -40,7 +39,7 @@ class Progress(NamedTuple):
     auc: dict[int, float]  # on the training clicks, by the number of triples drawn
 
 
-def replay(clicks: Dataset, steps: int, regularization: float) -> Progress:
+def replay_triples(clicks: Dataset, steps: int, regularization: float) -> Progress:
     """The first `steps` of one fixed series of triples."""
     if not ((clicks.user_counts > 0) & (clicks.user_counts < np.count_nonzero(clicks.item_counts))).any():
         raise DataError("There is no triple to draw: somebody must click one album and skip one that another clicked.")

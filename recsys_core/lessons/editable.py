@@ -5,10 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from recsys_core.data.dataset import Dataset, Kind
-from recsys_core.data.ids import IdMap
-from recsys_core.data.nouns import listed
-from recsys_core.data.samples import load_sample
+from recsys_core.data import Dataset, IdMap, Kind, listed, load_sample
 from recsys_core.errors import DataError
 
 MOST_ROWS = 8

@@ -5,10 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from recsys_core.algorithms import ALGORITHMS, configure
-from recsys_core.data.splits import SplitPlan
-from recsys_core.evaluation.bootstrap import rmse_interval
-from recsys_core.evaluation.recipe import Recipe
-from recsys_core.evaluation.run import Run
+from recsys_core.data import SplitPlan
+from recsys_core.evaluation import Recipe, Run, rmse_interval
 
 SEEDS = range(5)
 

@@ -5,8 +5,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
-from recsys_core.algorithms import configure
-from recsys_core.algorithms.mf import Mf
+from recsys_core.algorithms import Mf, configure
 from recsys_core.errors import DataError
 from recsys_core.lessons.editable import FILMS, as_dataset, complete_rows, read_sheet
 

@@ -4,13 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recsys_core.algorithms import configure, trained
-from recsys_core.algorithms.mf import Mf
-from recsys_core.data.dataset import Dataset
-from recsys_core.evaluation.metrics import RatingErrors
+from recsys_core.algorithms import Mf, configure, trained
+from recsys_core.data import Dataset
+from recsys_core.evaluation import RatingErrors
 from recsys_core.lessons.editable import FILMS, PEOPLE, as_matrix
-from recsys_core.models.factor_model import FactorModel
-from recsys_core.models.model import Model
+from recsys_core.models import FactorModel, Model
 
 SEED = 17  # on the tutorial's table, it leaves both tastes pointing the positive way
 _PRINTED_W = [[1.1995242, 1.1637173], [1.8714619, -0.02266505], [2.3267753, 0.27602595], [2.033842, 0.539499]]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from recsys_core.data.dataset import Dataset
+from recsys_core.data import Dataset
 
 
 def preferences(clicks: Dataset, user: int) -> np.ndarray:

@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from recsys_core.algorithms import configure, trained
-from recsys_core.data.dataset import Dataset
-from recsys_core.models.neighbour_model import NeighbourModel
-from recsys_core.models.terms import Term
+from recsys_core.data import Dataset
+from recsys_core.models import NeighbourModel, Term
 
 
 class Vote(NamedTuple):

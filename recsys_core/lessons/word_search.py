@@ -8,15 +8,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from recsys_core.algorithms import configure, trained
-from recsys_core.algorithms.ppmi import Ppmi
-from recsys_core.data.dataset import Dataset
-from recsys_core.data.nouns import listed
+from recsys_core.algorithms import Ppmi, configure, trained
+from recsys_core.data import Dataset, listed
 from recsys_core.errors import DataError
-from recsys_core.explain.space import principal_plane
+from recsys_core.explain import principal_plane
 from recsys_core.lessons.editable import as_dataset, cell_text, first_rows
-from recsys_core.models.factor_model import FactorModel
-from recsys_core.models.history import History
+from recsys_core.models import FactorModel, History
 
 MOST_DOCUMENTS = 12
 LONGEST_DOCUMENT = 120

@@ -1,1 +1,37 @@
 """What training returns: scores, lists and their terms."""
+
+from recsys_core.models.bias_model import BiasModel
+from recsys_core.models.biases import CENTERS, Biases, BiasSolver, Centring
+from recsys_core.models.factor_model import FactorModel, nearest_vectors, unit_rows, well_known
+from recsys_core.models.history import History
+from recsys_core.models.kernels.neighbours import SLAB_ROWS
+from recsys_core.models.model import Model
+from recsys_core.models.neighbour_model import NeighbourModel, kept_list_bytes
+from recsys_core.models.ranking import check_length, rank_items
+from recsys_core.models.similarity import Similarity
+from recsys_core.models.sparse_rows import Rows, click_matrix, equal_work
+from recsys_core.models.terms import Term
+
+__all__ = [
+    "CENTERS",
+    "SLAB_ROWS",
+    "BiasModel",
+    "BiasSolver",
+    "Biases",
+    "Centring",
+    "FactorModel",
+    "History",
+    "Model",
+    "NeighbourModel",
+    "Rows",
+    "Similarity",
+    "Term",
+    "check_length",
+    "click_matrix",
+    "equal_work",
+    "kept_list_bytes",
+    "nearest_vectors",
+    "rank_items",
+    "unit_rows",
+    "well_known",
+]

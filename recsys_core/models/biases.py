@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from recsys_core.data.dataset import Dataset
+from recsys_core.data import Dataset
 from recsys_core.models.sparse_rows import click_matrix
 
 

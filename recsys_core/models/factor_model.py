@@ -8,7 +8,7 @@ from typing import ClassVar, Protocol
 
 import numpy as np
 
-from recsys_core.compute.threads import run_tasks, serial_blas, spans
+from recsys_core.compute import run_tasks, serial_blas, spans
 from recsys_core.models.biases import Biases
 from recsys_core.models.history import History
 from recsys_core.models.method import Method

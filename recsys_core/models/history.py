@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from recsys_core.data.dataset import Dataset
-from recsys_core.data.ids import IdMap, id_list
+from recsys_core.data import Dataset, IdMap, id_list
 from recsys_core.errors import DataError, FallbackWarning
 
 _YOU = IdMap(np.array(["you"], object))

@@ -2,7 +2,7 @@
 
 from typing import Any, ClassVar, Protocol
 
-from recsys_core.data.dataset import Kind
+from recsys_core.data import Kind
 
 
 class Method(Protocol):

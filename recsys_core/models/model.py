@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from recsys_core.data.ids import id_list
+from recsys_core.data import id_list
 from recsys_core.errors import DataError, FallbackWarning
 from recsys_core.limits import MEGABYTE, python_limits
 from recsys_core.models.history import History

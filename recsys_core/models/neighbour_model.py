@@ -8,8 +8,8 @@ from typing import ClassVar, Protocol
 
 import numpy as np
 
-from recsys_core.compute.threads import run_tasks, spans
-from recsys_core.data.dataset import Dataset
+from recsys_core.compute import run_tasks, spans
+from recsys_core.data import Dataset
 from recsys_core.models.biases import Centring
 from recsys_core.models.history import History
 from recsys_core.models.kernels.neighbours import SLAB_ROWS, sum_neighbours

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recsys_core.compute.threads import run_tasks, serial_blas, spans
-from recsys_core.data.dataset import Dataset
+from recsys_core.compute import run_tasks, serial_blas, spans
+from recsys_core.data import Dataset
 from recsys_core.errors import DataError
 from recsys_core.models.kernels.top_lists import rank_block
 from recsys_core.models.scorer import Scorer

@@ -8,9 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
-from recsys_core.compute.threads import run_tasks, serial_blas, spans
-from recsys_core.data.dataset import Dataset
-from recsys_core.data.ids import IdMap
+from recsys_core.compute import run_tasks, serial_blas, spans
+from recsys_core.data import Dataset, IdMap
 from recsys_core.models.biases import Biases, baseline_biases
 from recsys_core.models.history import History
 from recsys_core.models.method import Method

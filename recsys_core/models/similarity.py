@@ -8,8 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from recsys_core.compute.lanes import padded
-from recsys_core.compute.threads import run_tasks, spans
+from recsys_core.compute import padded, run_tasks, spans
 from recsys_core.models.kernels import neighbours as kernels
 from recsys_core.models.sparse_rows import Rows
 

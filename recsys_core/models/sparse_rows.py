@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from recsys_core.data.dataset import Dataset
+from recsys_core.data import Dataset
 
 
 class Rows(NamedTuple):

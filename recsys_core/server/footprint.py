@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from recsys_core.algorithms.algorithm import Algorithm
-from recsys_core.evaluation.run import CurvePoint
-from recsys_core.evaluation.verdicts import Verdict
+from recsys_core.algorithms import Algorithm
+from recsys_core.evaluation import CurvePoint, Verdict
 
 _BYTES_PER_TEXT = 72
 _TRIFLES = (int, float, Algorithm, CurvePoint, Verdict)

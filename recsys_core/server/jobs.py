@@ -8,8 +8,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from recsys_core.algorithms.algorithm import Cost
-from recsys_core.compute.threads import Supervisor, supervised, thread_limit
+from recsys_core.algorithms import Cost
+from recsys_core.compute import Supervisor, supervised, thread_limit
 from recsys_core.errors import TrainingError
 from recsys_core.limits import MEGABYTE, app_limits, is_local
 from recsys_core.server.allocator import return_memory

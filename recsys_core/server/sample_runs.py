@@ -4,15 +4,9 @@ import threading
 from collections.abc import Hashable
 from weakref import WeakValueDictionary
 
-from recsys_core.algorithms import configure
-from recsys_core.algorithms.algorithm import Algorithm
-from recsys_core.data.dataset import Dataset
-from recsys_core.data.nouns import Words
-from recsys_core.data.samples import load_sample
-from recsys_core.data.splits import FEWEST_ROWS
-from recsys_core.evaluation.recipe import Recipe
-from recsys_core.evaluation.run import Run, Training
-from recsys_core.evaluation.trial import Trial
+from recsys_core.algorithms import Algorithm, configure
+from recsys_core.data import FEWEST_ROWS, Dataset, Words, load_sample
+from recsys_core.evaluation import Recipe, Run, Training, Trial
 
 # Weak, so that they last exactly as long as some visitor keeps them.
 _trials: WeakValueDictionary[Hashable, Trial] = WeakValueDictionary()

@@ -4,12 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from recsys_core.algorithms import ALGORITHMS, checked_seed
-from recsys_core.algorithms.settings import Setting
-from recsys_core.data.samples import SAMPLES
-from recsys_core.data.splits import SplitPlan
+from recsys_core.algorithms import ALGORITHMS, Setting, checked_seed
+from recsys_core.data import SAMPLES, SplitPlan
 from recsys_core.errors import DataError
-from recsys_core.evaluation.recipe import Recipe
+from recsys_core.evaluation import Recipe
 
 VERSION = "1"
 _LONGEST_VALUE = 2000

@@ -6,13 +6,8 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from recsys_core.data.dataset import Dataset
-from recsys_core.data.nouns import Words
-from recsys_core.data.samples import SAMPLES, load_sample
-from recsys_core.evaluation.coach import Diagnosis
-from recsys_core.evaluation.recipe import Recipe
-from recsys_core.evaluation.run import Run
-from recsys_core.evaluation.trial import Trial
+from recsys_core.data import SAMPLES, Dataset, Words, load_sample
+from recsys_core.evaluation import Diagnosis, Recipe, Run, Trial
 from recsys_core.server import sample_runs
 
 

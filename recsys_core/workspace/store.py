@@ -10,9 +10,7 @@ from functools import partial
 from weakref import WeakSet
 
 from recsys_core.limits import MEGABYTE, app_limits
-from recsys_core.server.allocator import keep_heap_small, return_memory
-from recsys_core.server.footprint import footprint
-from recsys_core.server.jobs import QUEUE
+from recsys_core.server import QUEUE, footprint, keep_heap_small, return_memory
 from recsys_core.workspace.workspace import Workspace
 
 _SWEEP_SECONDS = 20

@@ -6,16 +6,21 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from recsys_core.algorithms import ALGORITHMS, checked_seed, configure
-from recsys_core.algorithms.algorithm import Algorithm, Cost
+from recsys_core.algorithms import ALGORITHMS, Algorithm, Cost, checked_seed, configure
 from recsys_core.errors import DataError, TrainingError
-from recsys_core.evaluation.coach import TOO_LARGE, Diagnosis, diagnose, diagnose_cost, diagnose_failure
-from recsys_core.evaluation.recipe import Recipe
-from recsys_core.evaluation.run import Run, Training
-from recsys_core.evaluation.trial import Trial
+from recsys_core.evaluation import (
+    TOO_LARGE,
+    Diagnosis,
+    Recipe,
+    Run,
+    Training,
+    Trial,
+    diagnose,
+    diagnose_cost,
+    diagnose_failure,
+)
 from recsys_core.limits import app_limits
-from recsys_core.server import sample_runs
-from recsys_core.server.jobs import QUEUE, Job
+from recsys_core.server import QUEUE, Job, sample_runs
 from recsys_core.workspace.project import Project
 from recsys_core.workspace.store import STORE
 from recsys_core.workspace.workspace import Workspace

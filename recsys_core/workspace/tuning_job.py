@@ -9,13 +9,11 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from recsys_core.algorithms.algorithm import Algorithm, Cost
+from recsys_core.algorithms import Algorithm, Cost
 from recsys_core.errors import DataError, TrainingError
-from recsys_core.evaluation.recipe import Recipe
-from recsys_core.evaluation.search import Candidate, Tuner, combinations
-from recsys_core.evaluation.trial import Trial
+from recsys_core.evaluation import Candidate, Recipe, Trial, Tuner, combinations
 from recsys_core.limits import MEGABYTE, app_limits
-from recsys_core.server.jobs import Job, Stopped
+from recsys_core.server import Job, Stopped
 from recsys_core.workspace.tasks import keep_run, prepare, run_in
 from recsys_core.workspace.workspace import Workspace
 

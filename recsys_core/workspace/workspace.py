@@ -9,12 +9,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from recsys_core.algorithms.algorithm import Cost
-from recsys_core.data.dataset import Dataset
-from recsys_core.data.samples import SAMPLES
+from recsys_core.algorithms import Cost
+from recsys_core.data import SAMPLES, Dataset
 from recsys_core.errors import DataError, TrainingError
-from recsys_core.evaluation.recipe import Recipe
-from recsys_core.server.jobs import QUEUE, Job, Stopped
+from recsys_core.evaluation import Recipe
+from recsys_core.server import QUEUE, Job, Stopped
 from recsys_core.workspace.project import Project, free_name
 
 FIRST_SAMPLE = "films"

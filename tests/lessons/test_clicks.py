@@ -40,7 +40,7 @@ def test_the_count_the_measure_and_the_area_agree(seed):
 
 @pytest.mark.parametrize("steps", [1, 2, 40])
 def test_a_draw_is_the_formula_on_the_screen(clicks, steps):
-    earlier, draw = bpr.replay(clicks, steps - 1, 0.1).model, bpr.replay(clicks, steps, 0.1).last
+    earlier, draw = bpr.replay_triples(clicks, steps - 1, 0.1).model, bpr.replay_triples(clicks, steps, 0.1).last
     w, i, j = earlier.w[draw.user], earlier.h[draw.clicked], earlier.h[draw.other]
     z = 1 / (1 + np.exp(w @ (i - j)))
     assert preferences(clicks, draw.user)[draw.clicked, draw.other] == 1 and draw.push == pytest.approx(z, abs=1e-6)
@@ -50,7 +50,7 @@ def test_a_draw_is_the_formula_on_the_screen(clicks, steps):
 
 
 def test_auc_climbs_and_alex_is_offered_illmatic(clicks):
-    model, _, auc = bpr.replay(clicks, bpr.MOST_TRIPLES, 0.03)
+    model, _, auc = bpr.replay_triples(clicks, bpr.MOST_TRIPLES, 0.03)
     rows = zip(~np.isnan(as_matrix(clicks)), model.scores().to_numpy(), strict=True)
     assert auc[bpr.MOST_TRIPLES] == pytest.approx(np.mean([roc_auc_score(*row) for row in rows]))
     assert auc[0] < 0.6 and auc[bpr.MOST_TRIPLES] > 0.9
@@ -58,5 +58,7 @@ def test_auc_climbs_and_alex_is_offered_illmatic(clicks):
 
 
 def test_a_narrower_prior_gives_smaller_vectors(clicks):
-    sizes = [np.linalg.norm(bpr.replay(clicks, bpr.MOST_TRIPLES, penalty).model.h) for penalty in (0, 0.03, 0.3, 1)]
+    sizes = [
+        np.linalg.norm(bpr.replay_triples(clicks, bpr.MOST_TRIPLES, penalty).model.h) for penalty in (0, 0.03, 0.3, 1)
+    ]
     assert (np.diff(sizes) < 0).all() and sizes[-1] < 0.05 * sizes[0]

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from recsys_core.compute.jit import inline, kernel
-from recsys_core.compute.lanes import LANES, load, store, total, zero
+from recsys_core.compute import LANES, inline, kernel, load, store, total, zero
 
 CHUNK = 128  # rows of the other side that stay in the first-level cache between two passes
 _RESIDUAL, _DIRECTION, _PRODUCT = 0, 1, 2

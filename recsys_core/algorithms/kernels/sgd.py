@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from recsys_core.compute.draws import random_below
-from recsys_core.compute.jit import kernel
-from recsys_core.compute.lanes import LANES, load, prefetch, store, total, zero
+from recsys_core.compute import LANES, kernel, load, prefetch, random_below, store, total, zero
 
 _AHEAD = 8  # ratings, about as long as a read from memory takes
 RATING = np.dtype([("user", np.uint32), ("item", np.uint32), ("value", np.float32)])

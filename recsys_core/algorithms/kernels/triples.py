@@ -4,9 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from recsys_core.compute.draws import random_below
-from recsys_core.compute.jit import inline, kernel
-from recsys_core.compute.lanes import LANES, load, prefetch, store, total, zero
+from recsys_core.compute import LANES, inline, kernel, load, prefetch, random_below, store, total, zero
 
 DRAWN_AT_ONCE = 512
 _STRETCH = 2048

@@ -7,8 +7,8 @@ from scipy import sparse
 
 from recsys_core.algorithms.algorithm import Cost
 from recsys_core.algorithms.training.factor_training import factor_cost
-from recsys_core.compute.threads import checkpoint, run_tasks, serial_blas, spans
-from recsys_core.data.dataset import Dataset
+from recsys_core.compute import checkpoint, run_tasks, serial_blas, spans
+from recsys_core.data import Dataset
 
 _EXACT_CELLS = 250_000
 _SPARE_DIRECTIONS = 16

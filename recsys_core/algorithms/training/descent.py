@@ -10,12 +10,9 @@ from recsys_core.algorithms.kernels.sgd import RATING, apply_ratings, deal_ratin
 from recsys_core.algorithms.settings import pace
 from recsys_core.algorithms.training.descent_rule import DescentRule
 from recsys_core.algorithms.training.factor_training import check_stable, grid_size, random_factors
-from recsys_core.compute.draws import new_counter
-from recsys_core.compute.threads import run_tasks
-from recsys_core.data.dataset import Dataset
-from recsys_core.models.biases import Biases
-from recsys_core.models.factor_model import FactorModel
-from recsys_core.models.sparse_rows import equal_work
+from recsys_core.compute import new_counter, run_tasks
+from recsys_core.data import Dataset
+from recsys_core.models import Biases, FactorModel, equal_work
 
 _TILE_USERS = 24
 

@@ -13,7 +13,7 @@ from recsys_core.algorithms import settings
 from recsys_core.algorithms.algorithm import suited_factors
 from recsys_core.algorithms.factor_algorithm import FactorAlgorithm
 from recsys_core.algorithms.settings import setting
-from recsys_core.data.dataset import Dataset
+from recsys_core.data import Dataset
 
 
 @dataclass(frozen=True, kw_only=True)

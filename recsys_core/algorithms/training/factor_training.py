@@ -5,9 +5,8 @@ from typing import Any
 import numpy as np
 
 from recsys_core.algorithms.algorithm import Cost, ranking_cost
-from recsys_core.compute.lanes import LANES, padded
-from recsys_core.compute.threads import spans
-from recsys_core.data.dataset import Dataset
+from recsys_core.compute import LANES, padded, spans
+from recsys_core.data import Dataset
 from recsys_core.errors import TrainingError
 
 _POOL = 2**12

@@ -11,13 +11,9 @@ import numpy as np
 from recsys_core.algorithms.algorithm import Algorithm, Cost, ranking_cost
 from recsys_core.algorithms.settings import setting
 from recsys_core.algorithms.training.meetings import meetings
-from recsys_core.data.dataset import Dataset
+from recsys_core.data import Dataset
 from recsys_core.errors import TrainingError
-from recsys_core.models.biases import CENTERS, Centring
-from recsys_core.models.kernels.neighbours import SLAB_ROWS
-from recsys_core.models.neighbour_model import NeighbourModel, kept_list_bytes
-from recsys_core.models.similarity import Similarity
-from recsys_core.models.sparse_rows import Rows
+from recsys_core.models import CENTERS, SLAB_ROWS, Centring, NeighbourModel, Rows, Similarity, kept_list_bytes
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,11 +3,9 @@
 import numpy as np
 
 from recsys_core.algorithms.kernels import triples as kernels
-from recsys_core.compute.draws import new_counter
-from recsys_core.compute.lanes import padded
-from recsys_core.compute.threads import run_tasks
-from recsys_core.data.dataset import Dataset
-from recsys_core.models.sparse_rows import equal_work
+from recsys_core.compute import new_counter, padded, run_tasks
+from recsys_core.data import Dataset
+from recsys_core.models import equal_work
 
 _EPOCHS_BETWEEN_REGROUPING = 4
 

@@ -11,10 +11,9 @@ from recsys_core.algorithms.algorithm import Cost
 from recsys_core.algorithms.training.descent import Descent
 from recsys_core.algorithms.training.descent_rule import DescentRule
 from recsys_core.algorithms.training.factor_training import factor_cost
-from recsys_core.compute.threads import serial_blas
-from recsys_core.data.dataset import Dataset
-from recsys_core.models.factor_model import FactorModel
-from recsys_core.models.history import History
+from recsys_core.compute import serial_blas
+from recsys_core.data import Dataset
+from recsys_core.models import FactorModel, History
 
 # Unlike λ it does not grow with the history: five ratings need holding back, and five hundred do not.
 _NEWCOMER_PENALTY = 2.5

@@ -9,8 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from recsys_core.compute.jit import inline, kernel
-from recsys_core.compute.lanes import four, load4, store
+from recsys_core.compute import four, inline, kernel, load4, store
 
 PEARSON, COSINE, JACCARD, OVERLAP = range(4)
 SLAB_ROWS = 64

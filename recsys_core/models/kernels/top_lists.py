@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from recsys_core.compute.jit import kernel
-from recsys_core.compute.lanes import LANES, any_above, load
+from recsys_core.compute import LANES, any_above, kernel, load
 
 
 @kernel

@@ -3,8 +3,7 @@
 import streamlit as st
 
 from recsys_core.ui.widgets.text import problem
-from recsys_core.workspace.project import Project
-from recsys_core.workspace.workspace import Workspace
+from recsys_core.workspace import Project, Workspace
 
 
 def show_selectors(workspace: Workspace, project: Project) -> None:

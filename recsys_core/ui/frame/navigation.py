@@ -3,7 +3,7 @@
 import streamlit as st
 
 from recsys_core.paths import APP_ROOT
-from recsys_core.server.warm_up import warm_up
+from recsys_core.server import warm_up
 
 # File stem: title, icon. A page's address is its stem, as it is while Streamlit still reads pages/ by itself.
 _SECTIONS = {

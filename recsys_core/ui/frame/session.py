@@ -8,10 +8,7 @@ from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from recsys_core.errors import DataError, TrainingError
-from recsys_core.workspace import tasks
-from recsys_core.workspace.links import from_parameters
-from recsys_core.workspace.store import STORE
-from recsys_core.workspace.workspace import Workspace
+from recsys_core.workspace import STORE, Workspace, from_parameters, tasks
 
 
 def current_workspace() -> Workspace:

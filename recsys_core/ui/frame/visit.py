@@ -7,20 +7,15 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from recsys_core.evaluation.recipe import Recipe
-from recsys_core.evaluation.run import Run
-from recsys_core.server import sample_runs
-from recsys_core.server.jobs import Job
+from recsys_core.evaluation import Recipe, Run
+from recsys_core.server import Job, sample_runs
 from recsys_core.ui.frame.header import show_notices, show_selectors
 from recsys_core.ui.frame.navigation import link_to, require_app
 from recsys_core.ui.frame.session import current_workspace
 from recsys_core.ui.widgets.coach import show_failure
 from recsys_core.ui.widgets.progress import show_progress, show_wait
 from recsys_core.ui.widgets.view import View
-from recsys_core.workspace import tasks
-from recsys_core.workspace.links import to_parameters
-from recsys_core.workspace.project import Project
-from recsys_core.workspace.workspace import Workspace
+from recsys_core.workspace import Project, Workspace, tasks, to_parameters
 
 
 @dataclass(frozen=True)

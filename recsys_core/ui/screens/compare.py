@@ -7,13 +7,9 @@ import pandas as pd
 import streamlit as st
 
 from recsys_core.algorithms import ALGORITHMS
-from recsys_core.evaluation.comparison import BASELINE, BESTSELLERS, differing_settings, leaderboard
-from recsys_core.evaluation.measures import LIST_LENGTH, MEASURES
-from recsys_core.evaluation.run import Run
-from recsys_core.explain.people import example_user, hidden_items, top_list
-from recsys_core.figures.curves import overlaid_curves
-from recsys_core.figures.quality import interval_bars
-from recsys_core.figures.style import DISTINCT
+from recsys_core.evaluation import BASELINE, BESTSELLERS, LIST_LENGTH, MEASURES, Run, differing_settings, leaderboard
+from recsys_core.explain import example_user, hidden_items, top_list
+from recsys_core.figures import DISTINCT, interval_bars, overlaid_curves
 from recsys_core.ui.widgets.charts import chart
 from recsys_core.ui.widgets.text import lead
 from recsys_core.ui.widgets.view import View

@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from recsys_core.evaluation.measures import LIST_LENGTH, MEASURES
-from recsys_core.evaluation.run import Run
+from recsys_core.evaluation import LIST_LENGTH, MEASURES, Run
 
 
 def show_scores(run: Run) -> None:

@@ -3,12 +3,10 @@
 import numpy as np
 import streamlit as st
 
-from recsys_core.data.nouns import Words
-from recsys_core.explain.windows import Window
-from recsys_core.figures.matrices import signed_matrix
-from recsys_core.models.factor_model import FactorModel
-from recsys_core.models.model import Model
-from recsys_core.models.neighbour_model import NeighbourModel
+from recsys_core.data import Words
+from recsys_core.explain import Window
+from recsys_core.figures import signed_matrix
+from recsys_core.models import FactorModel, Model, NeighbourModel
 from recsys_core.ui.widgets.charts import chart
 
 _SHOWN_FACTORS = 4

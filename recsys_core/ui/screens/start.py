@@ -2,11 +2,9 @@
 
 import streamlit as st
 
-from recsys_core.evaluation.run import Run
-from recsys_core.explain.people import example_user, top_list
-from recsys_core.explain.reasons import person
-from recsys_core.figures.maps import Spotlight, taste_map
-from recsys_core.figures.quality import against_k
+from recsys_core.evaluation import Run
+from recsys_core.explain import example_user, person, top_list
+from recsys_core.figures import Spotlight, against_k, taste_map
 from recsys_core.ui.frame.navigation import link_to
 from recsys_core.ui.frame.visit import Visit
 from recsys_core.ui.widgets.charts import chart

@@ -6,16 +6,13 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from recsys_core.algorithms import ALGORITHMS, configure
-from recsys_core.algorithms.algorithm import Algorithm
-from recsys_core.evaluation.measures import MEASURES
-from recsys_core.evaluation.search import DEFAULT_SECONDS, search_space
+from recsys_core.algorithms import ALGORITHMS, Algorithm, configure
+from recsys_core.evaluation import DEFAULT_SECONDS, MEASURES, search_space
 from recsys_core.ui.frame.visit import Visit
 from recsys_core.ui.widgets.curves import show_tuning
 from recsys_core.ui.widgets.text import lead
 from recsys_core.ui.widgets.verdict import show_verdict
-from recsys_core.workspace.project import Project
-from recsys_core.workspace.tuning_job import Tuning, tune
+from recsys_core.workspace import Project, Tuning, tune
 
 _MODES = {"search": "Find good settings", "sweep": "Sweep one setting", "grid": "Grid of two settings"}
 

@@ -3,15 +3,10 @@
 import streamlit as st
 
 from recsys_core.algorithms import ALGORITHMS
-from recsys_core.evaluation.coach import TOO_LARGE, Diagnosis
-from recsys_core.evaluation.comparison import declared_text
-from recsys_core.evaluation.recipe import Recipe
-from recsys_core.evaluation.run import Run
+from recsys_core.evaluation import TOO_LARGE, Diagnosis, Recipe, Run, declared_text
 from recsys_core.ui.frame.navigation import link_to
 from recsys_core.ui.widgets.text import problem
-from recsys_core.workspace import tasks
-from recsys_core.workspace.project import Project, mended
-from recsys_core.workspace.workspace import Workspace
+from recsys_core.workspace import Project, Workspace, mended, tasks
 
 
 def show_failure(workspace: Workspace, project: Project) -> None:

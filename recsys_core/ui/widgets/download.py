@@ -8,12 +8,9 @@ from typing import Any
 
 import streamlit as st
 
-from recsys_core.algorithms.algorithm import Cost
+from recsys_core.algorithms import Cost
 from recsys_core.errors import DataError
-from recsys_core.workspace import tasks
-from recsys_core.workspace.project import Project
-from recsys_core.workspace.store import STORE
-from recsys_core.workspace.workspace import Workspace
+from recsys_core.workspace import STORE, Project, Workspace, tasks
 
 QUICK = Cost(1, 30e6)
 _TYPES = {

@@ -6,11 +6,9 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from recsys_core.data.dataset import Dataset
-from recsys_core.data.ids import IdMap
-from recsys_core.data.nouns import Words
-from recsys_core.evaluation.run import Run
-from recsys_core.explain.people import hidden_items, history, named
+from recsys_core.data import Dataset, IdMap, Words
+from recsys_core.evaluation import Run
+from recsys_core.explain import hidden_items, history, named
 from recsys_core.ui.widgets.view import View
 
 _ROW_HEIGHT = 32

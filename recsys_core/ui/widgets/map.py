@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from recsys_core.evaluation.run import Run
-from recsys_core.explain.space import Plane, axis_ends, factor_plane, principal_plane
-from recsys_core.figures.maps import ITEM
-from recsys_core.models.factor_model import FactorModel
+from recsys_core.evaluation import Run
+from recsys_core.explain import Plane, axis_ends, factor_plane, principal_plane
+from recsys_core.figures import ITEM
+from recsys_core.models import FactorModel
 from recsys_core.ui.widgets.view import View
-from recsys_core.workspace.workspace import Workspace
+from recsys_core.workspace import Workspace
 
 
 def default_plane(run: Run) -> Plane:

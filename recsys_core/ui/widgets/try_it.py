@@ -8,13 +8,11 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from recsys_core.data.dataset import Dataset
-from recsys_core.evaluation.run import Run
-from recsys_core.explain.people import top_list
-from recsys_core.explain.variety import varied
-from recsys_core.figures.maps import Spotlight, taste_map
-from recsys_core.models.history import History
-from recsys_core.models.model import Model
+from recsys_core.data import Dataset
+from recsys_core.evaluation import Run
+from recsys_core.explain import top_list, varied
+from recsys_core.figures import Spotlight, taste_map
+from recsys_core.models import History, Model
 from recsys_core.ui.frame.visit import Visit
 from recsys_core.ui.widgets.charts import chart
 from recsys_core.ui.widgets.map import default_plane

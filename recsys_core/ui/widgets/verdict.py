@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from recsys_core.evaluation.run import Run
+from recsys_core.evaluation import Run
 
 
 def show_verdict(run: Run) -> None:

@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from recsys_core.data.dataset import Dataset
-from recsys_core.data.ids import IdMap
-from recsys_core.explain.people import most_active
-from recsys_core.workspace.links import FLAGS, as_text
+from recsys_core.data import Dataset, IdMap
+from recsys_core.explain import most_active
+from recsys_core.workspace import FLAGS, as_text
 
 _MOST_OPTIONS = 10_000
 _SEPARATOR = "|"

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from recsys_core.data.nouns import Words
-from recsys_core.explain.reasons import Reason, why
-from recsys_core.figures.terms import waterfall
-from recsys_core.models.model import Model
+from recsys_core.data import Words
+from recsys_core.explain import Reason, why
+from recsys_core.figures import waterfall
+from recsys_core.models import Model
 from recsys_core.ui.widgets.charts import chart
 from recsys_core.ui.widgets.text import aside, lead
 

@@ -14,15 +14,12 @@ from typing import Any
 import streamlit as st
 
 from recsys_core.algorithms import configure
-from recsys_core.data.dataset import Dataset
-from recsys_core.evaluation.recipe import Recipe
+from recsys_core.data import Dataset
+from recsys_core.evaluation import Recipe
 from recsys_core.server import sample_runs
 from recsys_core.ui.screens.data.outcome import Outcome, lightened, read_in_turn
 from recsys_core.ui.screens.data.request import NAME_KEYWORDS, File, Request
-from recsys_core.workspace import tasks
-from recsys_core.workspace.project import Project
-from recsys_core.workspace.store import STORE
-from recsys_core.workspace.workspace import Workspace
+from recsys_core.workspace import STORE, Project, Workspace, tasks
 
 
 def outcome_of(project: Project) -> Outcome | None:

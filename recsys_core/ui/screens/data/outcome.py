@@ -6,13 +6,12 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from recsys_core.algorithms.algorithm import Cost
+from recsys_core.algorithms import Cost
 from recsys_core.data.reading import Reading, Table, interpret, parse
 from recsys_core.errors import DataError
 from recsys_core.limits import MEGABYTE, app_limits
 from recsys_core.ui.screens.data.request import File, Request
-from recsys_core.workspace import tasks
-from recsys_core.workspace.workspace import Workspace
+from recsys_core.workspace import Workspace, tasks
 
 # A larger table is parsed again for each correction: that costs a moment, and keeping it would cost runs.
 _TABLE_SHARE_OF_BUDGET = 0.05

@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from recsys_core.data.dataset import Dataset
-from recsys_core.data.nouns import PLAIN_WORDS, Words
-from recsys_core.explain.people import named
+from recsys_core.data import PLAIN_WORDS, Dataset, Words
+from recsys_core.explain import named
 from recsys_core.ui.screens.data.outcome import Outcome
 
 _ROWS, _ROW_HEIGHT = 10, 32

@@ -4,9 +4,7 @@ import re
 
 import streamlit as st
 
-from recsys_core.data.reading import Doubt, Guess, Option
-from recsys_core.data.reading.formats.dialect import ENCODINGS
-from recsys_core.data.reading.keywords import KEYWORDS
+from recsys_core.data.reading import ENCODINGS, KEYWORDS, Doubt, Guess, Option
 from recsys_core.ui.screens.data.guesses import show_controls
 from recsys_core.ui.screens.data.intake import Intake
 from recsys_core.ui.screens.data.outcome import Outcome

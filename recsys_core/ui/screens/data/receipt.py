@@ -2,13 +2,11 @@
 
 import streamlit as st
 
-from recsys_core.exports.spreadsheets import csv_bytes
-from recsys_core.exports.tables import receipt_sentence, receipt_table
+from recsys_core.exports import csv_bytes, receipt_sentence, receipt_table
 from recsys_core.ui.screens.data.outcome import reading_cost
 from recsys_core.ui.widgets.download import download_button
 from recsys_core.ui.widgets.text import aside, lead
-from recsys_core.workspace.project import Project
-from recsys_core.workspace.workspace import Workspace
+from recsys_core.workspace import Project, Workspace
 
 
 def show_receipt(workspace: Workspace, project: Project) -> None:

@@ -9,8 +9,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from recsys_core.data.reading import FILE_KEYWORDS
-from recsys_core.data.reading.keywords import KEYWORDS
+from recsys_core.data.reading import FILE_KEYWORDS, KEYWORDS
 
 FILTERS = ("min_per_user", "min_per_item", "sample_users", "seed")
 NAME_KEYWORDS = ("names_id", "name", "category")

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from recsys_core.data.samples import SAMPLES
+from recsys_core.data import SAMPLES
 from recsys_core.limits import app_limits, is_local
 from recsys_core.ui.screens.data.intake import Intake
 from recsys_core.ui.screens.data.request import File

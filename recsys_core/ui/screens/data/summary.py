@@ -2,9 +2,8 @@
 
 import streamlit as st
 
-from recsys_core.data.health import check_health
-from recsys_core.data.samples import SAMPLES
-from recsys_core.figures.data import activity_histogram, long_tail, long_tail_sentence, value_histogram
+from recsys_core.data import SAMPLES, check_health
+from recsys_core.figures import activity_histogram, long_tail, long_tail_sentence, value_histogram
 from recsys_core.ui.frame.navigation import page
 from recsys_core.ui.screens.data.guesses import show_controls
 from recsys_core.ui.screens.data.intake import Intake
@@ -12,7 +11,7 @@ from recsys_core.ui.screens.data.outcome import Outcome
 from recsys_core.ui.screens.data.request import FILTERS
 from recsys_core.ui.widgets.charts import chart
 from recsys_core.ui.widgets.text import aside, lead
-from recsys_core.workspace.project import Project
+from recsys_core.workspace import Project
 
 _LOOKS = {
     "good": (st.success, ":material/check_circle:"),

@@ -7,26 +7,32 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from recsys_core.algorithms.algorithm import Cost
+from recsys_core.algorithms import Cost
 from recsys_core.errors import DataError
-from recsys_core.evaluation.recipe import Recipe
-from recsys_core.evaluation.run import Run
-from recsys_core.exports import sizes
-from recsys_core.exports.lists import ListOptions, related_lists, top_lists
-from recsys_core.exports.report import report_bytes
-from recsys_core.exports.script import script_text
-from recsys_core.exports.settings_file import Origin, SavedRun, settings_bytes
-from recsys_core.exports.spreadsheets import csv_bytes, excel_bytes
-from recsys_core.exports.tables import factor_table, measure_table
+from recsys_core.evaluation import Recipe, Run
+from recsys_core.exports import (
+    ListOptions,
+    Origin,
+    SavedRun,
+    csv_bytes,
+    excel_bytes,
+    factor_table,
+    measure_table,
+    related_lists,
+    report_bytes,
+    script_text,
+    settings_bytes,
+    sizes,
+    top_lists,
+)
 from recsys_core.limits import app_limits
-from recsys_core.models.factor_model import FactorModel
-from recsys_core.models.model import Model
+from recsys_core.models import FactorModel, Model
 from recsys_core.ui.frame.navigation import link_to
 from recsys_core.ui.frame.visit import Visit
 from recsys_core.ui.screens.data.intake import outcome_of
 from recsys_core.ui.widgets.download import QUICK, download_button
 from recsys_core.ui.widgets.lists import list_filters
-from recsys_core.workspace.project import Project
+from recsys_core.workspace import Project
 
 _LONGEST_LIST = 100
 _FORMATS: dict[sizes.Format, str] = {"xlsx": "Excel", "csv": "CSV"}

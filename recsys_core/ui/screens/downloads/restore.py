@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from recsys_core.errors import DataError
-from recsys_core.exports.settings_file import SavedRun, read_settings
+from recsys_core.exports import SavedRun, read_settings
 from recsys_core.ui.frame.navigation import link_to
 from recsys_core.ui.screens.data.intake import Intake
 from recsys_core.ui.screens.data.outcome import Outcome

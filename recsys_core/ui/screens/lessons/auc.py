@@ -4,9 +4,8 @@ from functools import partial
 
 import streamlit as st
 
-from recsys_core.figures.lessons.grids import verdict_grid
-from recsys_core.figures.lessons.ranking_curves import roc_staircase
-from recsys_core.lessons.auc import count, read_scores, score_table
+from recsys_core.figures.lessons import roc_staircase, verdict_grid
+from recsys_core.lessons import count, read_scores, score_table
 from recsys_core.ui.screens.lessons.editor import Editor
 from recsys_core.ui.screens.lessons.formulas import show_formula
 from recsys_core.ui.screens.lessons.lesson import LECTURE, Lesson

@@ -2,11 +2,9 @@
 
 import streamlit as st
 
-from recsys_core.figures.lessons.grids import rating_grid
-from recsys_core.figures.terms import waterfall
-from recsys_core.lessons.biases import parts, stages
-from recsys_core.lessons.editable import as_matrix, read_ratings
-from recsys_core.lessons.hidden_tastes import filling
+from recsys_core.figures import waterfall
+from recsys_core.figures.lessons import rating_grid
+from recsys_core.lessons import as_matrix, filling, parts, read_ratings, stages
 from recsys_core.ui.screens.lessons.controls import pick_cell
 from recsys_core.ui.screens.lessons.editor import RATINGS
 from recsys_core.ui.screens.lessons.formulas import factor, number, show_formula

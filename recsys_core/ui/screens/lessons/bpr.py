@@ -3,13 +3,10 @@
 import numpy as np
 import streamlit as st
 
-from recsys_core.data.dataset import Dataset
-from recsys_core.data.nouns import listed
+from recsys_core.data import Dataset, listed
 from recsys_core.figures import style
-from recsys_core.figures.lessons.planes import Move, Points, taste_plane
-from recsys_core.figures.lessons.ranking_curves import auc_climb, prior_bell, smoothed_step
-from recsys_core.lessons.bpr import LEARNING_RATE, MOST_TRIPLES, Draw, replay
-from recsys_core.lessons.editable import read_clicks
+from recsys_core.figures.lessons import Move, Points, auc_climb, prior_bell, smoothed_step, taste_plane
+from recsys_core.lessons import LEARNING_RATE, MOST_TRIPLES, Draw, read_clicks, replay_triples
 from recsys_core.ui.screens.lessons.controls import pick_number, stepper
 from recsys_core.ui.screens.lessons.editor import CLICKS
 from recsys_core.ui.screens.lessons.formulas import number, show_formula
@@ -27,7 +24,7 @@ def _show(view: View) -> None:
         slider, prior = st.columns(2, vertical_alignment="center")
         with slider:
             penalty = pick_number(view, "lambda", "λ: how narrow the prior is", (0, 0.03, 0.1, 0.3, 1), 0.03)
-    model, last, auc = replay(clicks, steps, penalty)
+    model, last, auc = replay_triples(clicks, steps, penalty)
     users, items = clicks.user_counts > 0, clicks.item_counts > 0
     with prior:
         learnt = np.append(model.w[users], model.h[items])

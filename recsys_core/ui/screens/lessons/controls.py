@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from recsys_core.data.dataset import Dataset
+from recsys_core.data import Dataset
 from recsys_core.ui.widgets.view import View
 
 _PAUSE_SECONDS = 0.45

@@ -4,22 +4,16 @@ import pandas as pd
 import streamlit as st
 
 from recsys_core.algorithms import ALGORITHMS, configure, trained
-from recsys_core.data.splits import METHODS
+from recsys_core.data import METHODS
 from recsys_core.errors import TrainingError
-from recsys_core.evaluation.comparison import declared_text, with_interval
-from recsys_core.evaluation.measures import MEASURES
-from recsys_core.evaluation.recipe import Recipe
-from recsys_core.evaluation.run import Run
-from recsys_core.figures.curves import learning_curve, overlaid_curves
-from recsys_core.figures.quality import interval_bars
-from recsys_core.figures.style import DISTINCT
-from recsys_core.lessons.experiments import Experiment, seeded
+from recsys_core.evaluation import MEASURES, Recipe, Run, declared_text, with_interval
+from recsys_core.figures import DISTINCT, interval_bars, learning_curve, overlaid_curves
+from recsys_core.lessons import Experiment, seeded
 from recsys_core.server import sample_runs
 from recsys_core.ui.frame.navigation import page
 from recsys_core.ui.widgets.charts import chart
 from recsys_core.ui.widgets.text import lead
-from recsys_core.workspace import tasks
-from recsys_core.workspace.workspace import Workspace
+from recsys_core.workspace import Workspace, tasks
 
 _CURVE_HEIGHT = 310
 _RUN_COLOURS = DISTINCT[4], DISTINCT[6], DISTINCT[7]  # unlike those of the training and held-out curves beside them

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from recsys_core.figures.lessons.descent import loss_curves, loss_surface
-from recsys_core.lessons.gradient_descent import MOST_EPOCHS, Path, descend, film_table, read_problem
+from recsys_core.figures.lessons import loss_curves, loss_surface
+from recsys_core.lessons import MOST_EPOCHS, Path, descend, film_table, read_problem
 from recsys_core.ui.screens.lessons.controls import pick_number
 from recsys_core.ui.screens.lessons.editor import Editor
 from recsys_core.ui.screens.lessons.formulas import show_formula, vector

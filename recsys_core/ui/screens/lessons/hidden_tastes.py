@@ -3,12 +3,10 @@
 import numpy as np
 import streamlit as st
 
-from recsys_core.data.dataset import Dataset
+from recsys_core.data import Dataset
 from recsys_core.figures import style
-from recsys_core.figures.lessons.grids import product_grid, rating_grid
-from recsys_core.figures.lessons.planes import Move, Points, taste_plane
-from recsys_core.lessons.editable import as_matrix, read_ratings
-from recsys_core.lessons.hidden_tastes import Update, filling, replay, three_fillings, tutorial_mf
+from recsys_core.figures.lessons import Move, Points, product_grid, rating_grid, taste_plane
+from recsys_core.lessons import Update, as_matrix, filling, read_ratings, replay, three_fillings, tutorial_mf
 from recsys_core.ui.screens.lessons.controls import stepper
 from recsys_core.ui.screens.lessons.editor import RATINGS
 from recsys_core.ui.screens.lessons.formulas import factor, number, show_formula, vector

@@ -2,9 +2,8 @@
 
 import streamlit as st
 
-from recsys_core.figures.lessons.grids import verdict_grid
-from recsys_core.lessons.editable import read_clicks
-from recsys_core.lessons.item_pairs import pair_counts, preferences
+from recsys_core.figures.lessons import verdict_grid
+from recsys_core.lessons import pair_counts, preferences, read_clicks
 from recsys_core.ui.screens.lessons.controls import pick_row
 from recsys_core.ui.screens.lessons.editor import CLICKS
 from recsys_core.ui.screens.lessons.formulas import show_formula

@@ -2,10 +2,9 @@
 
 import streamlit as st
 
-from recsys_core.data.nouns import listed
-from recsys_core.figures.lessons.grids import similarity_grid
-from recsys_core.lessons.editable import as_matrix, read_ratings
-from recsys_core.lessons.neighbours import Vote, vote
+from recsys_core.data import listed
+from recsys_core.figures.lessons import similarity_grid
+from recsys_core.lessons import Vote, as_matrix, read_ratings, vote
 from recsys_core.ui.screens.lessons.controls import pick_cell
 from recsys_core.ui.screens.lessons.editor import RATINGS
 from recsys_core.ui.screens.lessons.formulas import factor, number, show_formula

@@ -4,11 +4,8 @@ import numpy as np
 import streamlit as st
 
 from recsys_core.figures import style
-from recsys_core.figures.lessons.grids import word_grid
-from recsys_core.figures.lessons.planes import Points, word_plane
-from recsys_core.figures.lessons.ranking_curves import search_scores
-from recsys_core.lessons import word_search
-from recsys_core.lessons.editable import as_matrix
+from recsys_core.figures.lessons import Points, search_scores, word_grid, word_plane
+from recsys_core.lessons import as_matrix, word_search
 from recsys_core.ui.screens.lessons.controls import pick_number
 from recsys_core.ui.screens.lessons.editor import Editor
 from recsys_core.ui.screens.lessons.formulas import number, show_formula, vector

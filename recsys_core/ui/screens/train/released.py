@@ -2,9 +2,7 @@
 
 import streamlit as st
 
-from recsys_core.workspace import tasks
-from recsys_core.workspace.project import Project
-from recsys_core.workspace.workspace import Workspace
+from recsys_core.workspace import Project, Workspace, tasks
 
 
 def show_released(workspace: Workspace, project: Project) -> None:

@@ -7,14 +7,11 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from recsys_core.algorithms import ALGORITHMS, LARGEST_SEED, configure
-from recsys_core.algorithms.algorithm import Algorithm
-from recsys_core.algorithms.settings import Setting
-from recsys_core.data.dataset import Dataset
-from recsys_core.data.splits import FEWEST_ROWS, METHODS, SplitPlan
+from recsys_core.algorithms import ALGORITHMS, LARGEST_SEED, Algorithm, Setting, configure
+from recsys_core.data import FEWEST_ROWS, METHODS, Dataset, SplitPlan
 from recsys_core.errors import DataError, TrainingError
-from recsys_core.evaluation.recipe import Recipe
-from recsys_core.workspace.project import Project
+from recsys_core.evaluation import Recipe
+from recsys_core.workspace import Project
 
 _IN_FRONT = 5
 

@@ -1,0 +1,90 @@
+"""The algorithms by name, and the calls that set one up and train it."""
+
+from collections import deque
+from numbers import Integral
+from typing import Any
+
+from recsys_core.algorithms.algorithm import Algorithm
+from recsys_core.algorithms.baseline import Baseline
+from recsys_core.algorithms.biased_mf import BiasedMf
+from recsys_core.algorithms.bpr import Bpr
+from recsys_core.algorithms.ials import Ials
+from recsys_core.algorithms.item_knn import ItemKnn
+from recsys_core.algorithms.mf import Mf
+from recsys_core.algorithms.popularity import Popularity
+from recsys_core.algorithms.ppmi import Ppmi
+from recsys_core.algorithms.svd import Svd
+from recsys_core.algorithms.user_knn import UserKnn
+from recsys_core.data import Dataset
+from recsys_core.errors import DataError, TrainingError
+from recsys_core.limits import MEGABYTE, Limits, python_limits
+from recsys_core.models import Model
+
+_IN_PICKER_ORDER: list[type[Algorithm]] = [
+    UserKnn,
+    ItemKnn,
+    Mf,
+    BiasedMf,
+    Bpr,
+    Ials,
+    Svd,
+    Ppmi,
+    Baseline,
+    Popularity,
+]
+ALGORITHMS = {algorithm.name: algorithm for algorithm in _IN_PICKER_ORDER}
+LARGEST_SEED = 2**32 - 1
+
+
+def configure(name: str, data: Dataset, /, preset: str | None = None, **settings: Any) -> Algorithm:
+    """The algorithm with every setting decided: the given ones, then the preset's, then defaults for the data."""
+    if not isinstance(data, Dataset):
+        raise DataError("Training needs a data set. Pass the file or the DataFrame through read() first.")
+    if not isinstance(name, str) or name not in ALGORITHMS:
+        raise TrainingError(f"There is no such algorithm. Choose one of {', '.join(ALGORITHMS)}.")
+    algorithm = ALGORITHMS[name]
+    if not algorithm.accepts(data.kind):
+        raise TrainingError(
+            f"{algorithm.title} predicts ratings, and this data has only clicks: it would learn to give every "
+            "item the same value. Use BPR (bpr), which learns from what was clicked and what was not.",
+            {"algorithm": "bpr"},
+        )
+    if not len(data):
+        raise TrainingError("There are no rows to train on.")
+    if preset not in (None, "default", "textbook"):
+        raise TrainingError('The presets are "default" and "textbook".')
+    if unknown := sorted(set(settings) - set(algorithm.declared())):
+        offered = ", ".join(algorithm.declared()) or "none"
+        raise TrainingError(f"{name} has no setting {unknown[0][:40]}. Its settings: {offered}.")
+    from_preset = algorithm.textbook_for(data) if preset == "textbook" else {}
+    return algorithm(**{**algorithm.defaults_for(data), **from_preset, **settings})
+
+
+def checked_seed(seed: Any) -> int:
+    if isinstance(seed, bool) or not isinstance(seed, Integral) or not 0 <= int(seed) <= LARGEST_SEED:
+        raise TrainingError(f"The seed must be a whole number from 0 to {LARGEST_SEED}.")
+    return int(seed)
+
+
+def check_affordable(algorithm: Algorithm, data: Dataset, limits: Limits) -> None:
+    seconds, size = algorithm.cost(data)
+    if size > limits.job_mb * MEGABYTE:
+        need = f"about {size / MEGABYTE:,.0f} MB of memory, and a job may use {limits.job_mb:,}"
+    elif seconds > limits.job_seconds:
+        need = f"about {seconds:,.0f} seconds, and a job may take {limits.job_seconds:,}"
+    else:
+        return
+    raise TrainingError(
+        f"{algorithm.title} with these settings would need {need}. Use smaller settings or a sample of users."
+    )
+
+
+def fit(name: str, data: Dataset, /, seed: int = 0, preset: str | None = None, **settings: Any) -> Model:
+    """Train on every row of `data`. One seed gives one result, on any number of threads."""
+    algorithm = configure(name, data, preset, **settings)
+    check_affordable(algorithm, data, python_limits())
+    return trained(algorithm, data, checked_seed(seed))
+
+
+def trained(algorithm: Algorithm, data: Dataset, seed: int) -> Model:
+    return deque(algorithm.train(data, seed), maxlen=1)[0]
