@@ -1,6 +1,8 @@
 """The one way that kernels are compiled."""
 
+import hashlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numba
@@ -16,8 +18,13 @@ _OPTIONS: dict[str, Any] = {
 }
 
 
+# Numba watches only a kernel's own file. All else that kernels are built from lies in this package.
+_PARTS = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))))
+
+
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile on first call. Kernels are serial: two `parallel=True` kernels at once can abort a process."""
+    function.__qualname__ += f"_{_PARTS.hexdigest()[:8]}"  # the cache files are named after it
     try:
         return numba.njit(cache=True, **_OPTIONS)(function)
     except RuntimeError:  # no folder is writable

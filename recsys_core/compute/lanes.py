@@ -2,7 +2,6 @@
 
 Plain loops vectorise well only when their length is known at compile time, which would cost one compilation
 for each number of factors. Explicit vectors are as fast at any length, and LLVM fits them to any processor.
-Numba's cache does not watch this file: after editing it, delete the `__pycache__` folders.
 """
 
 import operator
