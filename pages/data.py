@@ -1,6 +1,6 @@
 import streamlit as st
 
-from recsys_core.evaluation import TOO_LARGE
+from recsys_core.evaluation import Fault
 from recsys_core.ui.frame.visit import enter
 from recsys_core.ui.screens.data.guesses import show_guesses
 from recsys_core.ui.screens.data.intake import current_intake
@@ -30,7 +30,7 @@ with st.container():
         show_headline(project)
         show_health(intake, project)
     if outcome:
-        show_filters(intake, outcome, wanted=bool(project.failure and project.failure[1].title == TOO_LARGE))
+        show_filters(intake, outcome, wanted=bool(project.failure and project.failure[1].fault is Fault.TOO_LARGE))
 
 if outcome and (outcome.reading.guesses or outcome.head is not None):
     st.subheader("How it was read", anchor=False)

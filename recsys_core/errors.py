@@ -15,5 +15,21 @@ class TrainingError(ValueError):
         self.remedy = dict(remedy or {})
 
 
+class Diverged(TrainingError):
+    """The learnt numbers blew up."""
+
+
+class WrongAlgorithm(TrainingError):
+    """The algorithm cannot learn from this kind of data."""
+
+
+class OverBudget(TrainingError):
+    """The work would take more memory or time than a job may."""
+
+
+class PastDeadline(TrainingError):
+    """A job ran out of time. That says nothing about the settings that it was trying."""
+
+
 class FallbackWarning(UserWarning):
     """An id was not in the training data, so its score is a stand-in."""

@@ -2,8 +2,16 @@
 
 import os
 from dataclasses import dataclass, fields, replace
+from typing import NamedTuple
 
 MEGABYTE = 1_000_000
+
+
+class Cost(NamedTuple):
+    """A rough estimate for one core of a current server."""
+
+    seconds: float
+    bytes: float
 
 
 @dataclass(frozen=True)
@@ -15,6 +23,14 @@ class Limits:
     visitor_mb: int
     total_mb: int
     idle_seconds: int
+
+    def excess(self, cost: Cost) -> str | None:
+        """Words that follow "would need", if the cost is more than a job may have."""
+        if cost.bytes > self.job_mb * MEGABYTE:
+            return f"about {cost.bytes / MEGABYTE:,.0f} MB of memory, and a job may use {self.job_mb:,}"
+        if cost.seconds > self.job_seconds:
+            return f"about {cost.seconds:,.0f} seconds, and a job may take {self.job_seconds:,}"
+        return None
 
 
 _HOSTED = Limits(

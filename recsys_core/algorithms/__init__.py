@@ -1,6 +1,6 @@
 """The algorithms, their settings and their training."""
 
-from recsys_core.algorithms.algorithm import Algorithm, Cost
+from recsys_core.algorithms.algorithm import Algorithm
 from recsys_core.algorithms.bpr import Bpr
 from recsys_core.algorithms.catalogue import (
     ALGORITHMS,
@@ -21,7 +21,6 @@ __all__ = [
     "LARGEST_SEED",
     "Algorithm",
     "Bpr",
-    "Cost",
     "Mf",
     "Popularity",
     "Ppmi",

@@ -5,20 +5,14 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 import numpy as np
 
 from recsys_core.algorithms.settings import Setting
 from recsys_core.data import Dataset, Kind
+from recsys_core.limits import Cost
 from recsys_core.models import Model
-
-
-class Cost(NamedTuple):
-    """A rough estimate for one core of a current server."""
-
-    seconds: float
-    bytes: float
 
 
 @dataclass(frozen=True, kw_only=True)

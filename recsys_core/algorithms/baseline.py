@@ -2,9 +2,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from recsys_core.algorithms.algorithm import Algorithm, Cost, ranking_cost
+from recsys_core.algorithms.algorithm import Algorithm, ranking_cost
 from recsys_core.algorithms.settings import setting
 from recsys_core.data import Dataset
+from recsys_core.limits import Cost
 from recsys_core.models import BiasModel, BiasSolver, Centring
 
 _TRIED = (1.0, 3.0, 10.0, 30.0, 100.0)

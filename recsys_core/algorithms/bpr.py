@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from recsys_core.algorithms import settings
-from recsys_core.algorithms.algorithm import Cost, suited_factors, thinness
+from recsys_core.algorithms.algorithm import suited_factors, thinness
 from recsys_core.algorithms.factor_algorithm import FactorAlgorithm
 from recsys_core.algorithms.settings import setting
 from recsys_core.algorithms.training.factor_training import check_stable, factor_cost, grid_size, random_factors
@@ -15,6 +15,7 @@ from recsys_core.algorithms.training.pairwise import Ascent, mark_bytes
 from recsys_core.compute import pad, padded
 from recsys_core.data import Dataset
 from recsys_core.errors import TrainingError
+from recsys_core.limits import Cost
 from recsys_core.models import Biases, FactorModel, History
 
 

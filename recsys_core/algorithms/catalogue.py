@@ -1,6 +1,7 @@
 """The algorithms by name, and the calls that set one up and train it."""
 
 from collections import deque
+from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
@@ -16,8 +17,8 @@ from recsys_core.algorithms.ppmi import Ppmi
 from recsys_core.algorithms.svd import Svd
 from recsys_core.algorithms.user_knn import UserKnn
 from recsys_core.data import Dataset
-from recsys_core.errors import DataError, TrainingError
-from recsys_core.limits import MEGABYTE, Limits, python_limits
+from recsys_core.errors import DataError, OverBudget, TrainingError, WrongAlgorithm
+from recsys_core.limits import Limits, python_limits
 from recsys_core.models import Model
 
 _IN_PICKER_ORDER: list[type[Algorithm]] = [
@@ -34,6 +35,7 @@ _IN_PICKER_ORDER: list[type[Algorithm]] = [
 ]
 ALGORITHMS = {algorithm.name: algorithm for algorithm in _IN_PICKER_ORDER}
 LARGEST_SEED = 2**32 - 1
+_SIZE_SETTINGS, _SMALLEST_HALVED = ("factors", "epochs", "neighbors"), 16
 
 
 def configure(name: str, data: Dataset, /, preset: str | None = None, **settings: Any) -> Algorithm:
@@ -44,7 +46,7 @@ def configure(name: str, data: Dataset, /, preset: str | None = None, **settings
         raise TrainingError(f"There is no such algorithm. Choose one of {', '.join(ALGORITHMS)}.")
     algorithm = ALGORITHMS[name]
     if not algorithm.accepts(data.kind):
-        raise TrainingError(
+        raise WrongAlgorithm(
             f"{algorithm.title} predicts ratings, and this data has only clicks: it would learn to give every "
             "item the same value. Use BPR (bpr), which learns from what was clicked and what was not.",
             {"algorithm": "bpr"},
@@ -67,16 +69,20 @@ def checked_seed(seed: Any) -> int:
 
 
 def check_affordable(algorithm: Algorithm, data: Dataset, limits: Limits) -> None:
-    seconds, size = algorithm.cost(data)
-    if size > limits.job_mb * MEGABYTE:
-        need = f"about {size / MEGABYTE:,.0f} MB of memory, and a job may use {limits.job_mb:,}"
-    elif seconds > limits.job_seconds:
-        need = f"about {seconds:,.0f} seconds, and a job may take {limits.job_seconds:,}"
-    else:
-        return
-    raise TrainingError(
-        f"{algorithm.title} with these settings would need {need}. Use smaller settings or a sample of users."
-    )
+    """The refusal's remedy is the largest halving of the size settings that fits."""
+    if need := limits.excess(algorithm.cost(data)):
+        message = f"{algorithm.title} with these settings would need {need}. Use smaller settings or a sample of users."
+        raise OverBudget(message, _affordable_sizes(algorithm, data, limits))
+
+
+def _affordable_sizes(algorithm: Algorithm, data: Dataset, limits: Limits) -> dict[str, Any]:
+    sizes = {name: value for name, value in algorithm.settings.items() if name in _SIZE_SETTINGS}
+    changed: dict[str, Any] = {}
+    while halved := {name: value // 2 for name, value in (sizes | changed).items() if value >= _SMALLEST_HALVED}:
+        changed |= halved
+        if not limits.excess(replace(algorithm, **changed).cost(data)):
+            return changed
+    return {}
 
 
 def fit(name: str, data: Dataset, /, seed: int = 0, preset: str | None = None, **settings: Any) -> Model:

@@ -6,13 +6,14 @@ from typing import Any, ClassVar
 import numpy as np
 
 from recsys_core.algorithms import settings
-from recsys_core.algorithms.algorithm import Cost, suited_factors, thinness
+from recsys_core.algorithms.algorithm import suited_factors, thinness
 from recsys_core.algorithms.factor_algorithm import FactorAlgorithm
 from recsys_core.algorithms.kernels.least_squares import CHUNK, solve_rows
 from recsys_core.algorithms.settings import setting
 from recsys_core.algorithms.training.factor_training import factor_cost, random_factors
 from recsys_core.compute import pad, padded, run_tasks, serial_blas
 from recsys_core.data import Dataset
+from recsys_core.limits import Cost
 from recsys_core.models import Biases, FactorModel, History, Rows, equal_work
 
 _STEPS = 2  # of conjugate gradients; each sweep starts from the last, so a few are enough

@@ -3,8 +3,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recsys_core.algorithms.algorithm import Algorithm, Cost, ranking_cost
+from recsys_core.algorithms.algorithm import Algorithm, ranking_cost
 from recsys_core.data import Dataset
+from recsys_core.limits import Cost
 from recsys_core.models import Biases, BiasModel, Centring
 
 

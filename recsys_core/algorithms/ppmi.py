@@ -6,12 +6,13 @@ import numpy as np
 from scipy import sparse
 
 from recsys_core.algorithms import settings
-from recsys_core.algorithms.algorithm import Cost, suited_factors, thinness
+from recsys_core.algorithms.algorithm import suited_factors, thinness
 from recsys_core.algorithms.factor_algorithm import FactorAlgorithm
 from recsys_core.algorithms.settings import setting
 from recsys_core.algorithms.training.decomposition import decomposition_cost, right_singular_vectors
 from recsys_core.algorithms.training.meetings import meetings
 from recsys_core.data import Dataset
+from recsys_core.limits import Cost
 from recsys_core.models import Biases, FactorModel, History, Rows, Similarity, click_matrix
 
 

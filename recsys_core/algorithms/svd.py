@@ -5,11 +5,12 @@ from typing import Any, ClassVar
 import numpy as np
 
 from recsys_core.algorithms import settings
-from recsys_core.algorithms.algorithm import Cost, suited_factors
+from recsys_core.algorithms.algorithm import suited_factors
 from recsys_core.algorithms.factor_algorithm import FactorAlgorithm
 from recsys_core.algorithms.settings import setting
 from recsys_core.algorithms.training.decomposition import decomposition_cost, right_singular_vectors
 from recsys_core.data import Dataset
+from recsys_core.limits import Cost
 from recsys_core.models import CENTERS, Centring, FactorModel, History, Rows
 
 

@@ -1,7 +1,7 @@
 """Measures, the verdict, tuning and diagnosis."""
 
 from recsys_core.evaluation.bootstrap import Interval, rmse_interval
-from recsys_core.evaluation.coach import TOO_LARGE, Diagnosis, diagnose, diagnose_cost, diagnose_failure
+from recsys_core.evaluation.coach import Diagnosis, Fault, diagnose, diagnose_failure
 from recsys_core.evaluation.comparison import (
     BASELINE,
     BESTSELLERS,
@@ -30,11 +30,11 @@ __all__ = [
     "LONGEST_LIST",
     "MEASURES",
     "MODEL",
-    "TOO_LARGE",
     "WATCHED_RATINGS",
     "Candidate",
     "CurvePoint",
     "Diagnosis",
+    "Fault",
     "Interval",
     "ListQuality",
     "RatingErrors",
@@ -49,7 +49,6 @@ __all__ = [
     "combinations",
     "declared_text",
     "diagnose",
-    "diagnose_cost",
     "diagnose_failure",
     "differing_settings",
     "evaluate",

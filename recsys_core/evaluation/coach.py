@@ -2,55 +2,49 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from enum import Enum
 from typing import Any
 
 import numpy as np
 
-from recsys_core.algorithms import Algorithm, check_affordable, configure
-from recsys_core.data import Dataset
-from recsys_core.errors import DataError, TrainingError
+from recsys_core.algorithms import configure
+from recsys_core.errors import DataError, Diverged, OverBudget, TrainingError, WrongAlgorithm
 from recsys_core.evaluation.measures import LIST_LENGTH
 from recsys_core.evaluation.run import Run
-from recsys_core.limits import Limits
 from recsys_core.models import FactorModel, NeighbourModel, rank_items
 
-TOO_LARGE = "Too large for this server"
+
+class Fault(Enum):
+    DIVERGED = "Diverged"
+    WRONG_ALGORITHM = "The wrong algorithm for this data"
+    TOO_LARGE = "Too large for this server"
+    REFUSED = "It cannot be trained like this"
+    SHRUNK = "The factors shrank to nothing"
+    OVERFITTING = "Overfitting"
+    STILL_IMPROVING = "Still improving"
+    SAME_LIST = "Everybody gets the same list"
+
+
+_FAULT_OF_ERROR = {Diverged: Fault.DIVERGED, WrongAlgorithm: Fault.WRONG_ALGORITHM, OverBudget: Fault.TOO_LARGE}
 
 
 @dataclass(frozen=True)
 class Diagnosis:
-    title: str
+    fault: Fault
     message: str
     remedy: dict[str, Any] = field(default_factory=dict)  # settings, or {"algorithm": name} for its defaults
+    since_epoch: int | None = None
+
+    @property
+    def title(self) -> str:
+        return f"{self.fault.value} since epoch {self.since_epoch}" if self.since_epoch else self.fault.value
 
 
 def diagnose_failure(error: DataError | TrainingError) -> Diagnosis:
-    remedy = error.remedy if isinstance(error, TrainingError) else {}
-    if "learning_rate" in remedy:
-        return Diagnosis("Diverged", str(error), remedy)
-    title = "The wrong algorithm for this data" if "algorithm" in remedy else "It cannot be trained like this"
-    return Diagnosis(title, str(error), remedy)
-
-
-def diagnose_cost(algorithm: Algorithm, train: Dataset, limits: Limits) -> Diagnosis | None:
-    """A refusal if the job is past the budget, with the largest halving of its size settings that fits."""
-    smaller, refusal = algorithm, ""
-    sizes: list[str] = [name for name in ("factors", "epochs", "neighbors") if name in algorithm.declared()]
-    while True:
-        try:
-            check_affordable(smaller, train, limits)
-        except TrainingError as error:
-            refusal = refusal or str(error)
-        else:
-            changed = {
-                name: getattr(smaller, name) for name in sizes if smaller.settings[name] != algorithm.settings[name]
-            }
-            return Diagnosis(TOO_LARGE, refusal, changed) if refusal else None
-        halved = {name: getattr(smaller, name) // 2 for name in sizes if getattr(smaller, name) >= 16}
-        if not halved:
-            return Diagnosis(TOO_LARGE, refusal)
-        smaller = replace(smaller, **halved)
+    if isinstance(error, DataError):
+        return Diagnosis(Fault.REFUSED, str(error))
+    return Diagnosis(_FAULT_OF_ERROR.get(type(error), Fault.REFUSED), str(error), error.remedy)
 
 
 def diagnose(run: Run) -> Diagnosis | None:
@@ -78,7 +72,7 @@ def _wrong_algorithm(run: Run) -> Diagnosis | None:
         if unmoved >= 0.8:
             reason = f"The data is so sparse that {unmoved:.0%} of predictions found no neighbour to ask."
     message = f"{reason} BPR learns from which {run.words.items} people chose, whatever they rated them."
-    return Diagnosis("The wrong algorithm for this data", message, {"algorithm": "bpr"}) if reason else None
+    return Diagnosis(Fault.WRONG_ALGORITHM, message, {"algorithm": "bpr"}) if reason else None
 
 
 def _shrunk(run: Run) -> Diagnosis | None:
@@ -96,7 +90,7 @@ def _shrunk(run: Run) -> Diagnosis | None:
         f"A regularization of {penalty:g} pulls the factors towards zero harder than the data pulls them out, "
         "so nothing personal is left."
     )
-    return Diagnosis("The factors shrank to nothing", message, {"regularization": default})
+    return Diagnosis(Fault.SHRUNK, message, {"regularization": default})
 
 
 def _progress(run: Run) -> tuple[np.ndarray, np.ndarray, np.ndarray] | None:
@@ -124,7 +118,7 @@ def _overfitting(run: Run) -> Diagnosis | None:
         "It kept getting better on the rows it trains on, but worse on held-out ones: it is memorising. "
         "Stop earlier, or raise the regularization."
     )
-    return Diagnosis(f"Overfitting since epoch {epochs[best]}", message, {"epochs": int(epochs[best])})
+    return Diagnosis(Fault.OVERFITTING, message, {"epochs": int(epochs[best])}, int(epochs[best]))
 
 
 def _still_improving(run: Run) -> Diagnosis | None:
@@ -139,7 +133,7 @@ def _still_improving(run: Run) -> Diagnosis | None:
     if late_gain < (0.003 if cut_short else 0.015) or more == epochs[-1]:
         return None
     message = "The held-out curve was still getting better when training ended. More epochs should help."
-    return Diagnosis("Still improving", message, {"epochs": more})
+    return Diagnosis(Fault.STILL_IMPROVING, message, {"epochs": more})
 
 
 def _same_list(run: Run) -> Diagnosis | None:
@@ -155,4 +149,4 @@ def _same_list(run: Run) -> Diagnosis | None:
     changed = {name: value for name, value in _defaults(run).items() if value != getattr(run.algorithm, name)}
     message = f"The same {LIST_LENGTH} {run.words.items} fill {common:.0%} of all lists: nothing personal was learnt."
     other = "item_knn" if run.algorithm.name == "ials" else "ials"
-    return Diagnosis("Everybody gets the same list", message, changed or {"algorithm": other})
+    return Diagnosis(Fault.SAME_LIST, message, changed or {"algorithm": other})

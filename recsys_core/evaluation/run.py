@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar, TypeVarTuple, cast
 
 import numpy as np
 
@@ -18,6 +18,8 @@ from recsys_core.evaluation.trial import Assessment, Exam, Trial
 from recsys_core.evaluation.verdicts import Verdict, judge
 from recsys_core.models import Model, NeighbourModel
 
+Made = TypeVar("Made")
+Arguments = TypeVarTuple("Arguments")
 _CURVE_POINTS = 16
 
 
@@ -47,15 +49,20 @@ class Run:
     verdict: Verdict
     seconds: float  # of training and testing, without the time spent on the curve
     words: Words = PLAIN_WORDS
-    derived: dict[str, Any] = field(default_factory=dict)  # maps and the like, made when first asked for
+    _derived: dict[Hashable, object] = field(default_factory=dict, init=False)
 
     @property
     def intervals(self) -> dict[str, Interval]:
         return self.result.intervals
 
+    def derived(self, make: Callable[[Run, *Arguments], Made], *arguments: *Arguments) -> Made:
+        """`make(run, *arguments)`, worked out once: a map, a refit or the like. `make` is a module's function."""
+        key, kept = (make, *arguments), self._derived
+        return cast(Made, kept[key] if key in kept else kept.setdefault(key, make(self, *arguments)))
+
     def forget_what_can_be_remade(self) -> None:
         """Frees memory and changes no result."""
-        self.derived.pop("refitted", None)
+        object.__setattr__(self, "_derived", {})
         if isinstance(self.model, NeighbourModel):
             self.model.item_slabs.clear()
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from recsys_core.algorithms import Algorithm, check_affordable, configure, trained
 from recsys_core.data import Kind, Split
-from recsys_core.errors import DataError, TrainingError
+from recsys_core.errors import DataError, PastDeadline, TrainingError
 from recsys_core.evaluation.measures import LIST_LENGTH, MEASURES
 from recsys_core.evaluation.metrics import list_quality, mean_and_margin, rating_errors
 from recsys_core.evaluation.trial import Trial
@@ -54,6 +54,8 @@ class Tuner:
             try:
                 check_affordable(algorithm, self.trial.train, self._limits)
                 self.tried[algorithm] = Candidate(algorithm, *self._score(algorithm))
+            except PastDeadline:
+                raise
             except TrainingError as error:
                 self.tried[algorithm] = Candidate(algorithm, np.nan, failure=str(error))
         return self.tried[algorithm]

@@ -4,12 +4,11 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from recsys_core.algorithms import Cost
 from recsys_core.data import IdMap
 from recsys_core.evaluation import Run
 from recsys_core.exports.lists import ListOptions
 from recsys_core.exports.spreadsheets import EXCEL_ROWS
-from recsys_core.limits import MEGABYTE, Limits
+from recsys_core.limits import Cost, Limits
 from recsys_core.models import FactorModel
 
 Format = Literal["csv", "xlsx"]
@@ -32,17 +31,11 @@ class Size(NamedTuple):
         return Cost(self.making.seconds + cells * each.seconds, max(self.making.bytes, writing))
 
     def refusal(self, form: Format, limits: Limits) -> str | None:
-        seconds, size = self.cost(form)
         if form == "xlsx" and self.rows > EXCEL_ROWS:
             return f"An Excel sheet holds {EXCEL_ROWS:,} rows, and this would have {self.rows:,}."
         name = "Excel" if form == "xlsx" else "CSV"
-        if size > limits.job_mb * MEGABYTE:
-            need = f"{size / MEGABYTE:,.0f} MB of memory, and a job may use {limits.job_mb:,}"
-        elif seconds > limits.job_seconds:
-            need = f"{seconds:,.0f} seconds, and a job may take {limits.job_seconds:,}"
-        else:
-            return None
-        return f"As {name}, these {self.rows:,} rows would need about {need}."
+        need = limits.excess(self.cost(form))
+        return f"As {name}, these {self.rows:,} rows would need {need}." if need else None
 
 
 def top_lists_size(run: Run, options: ListOptions) -> Size:
@@ -51,7 +44,7 @@ def top_lists_size(run: Run, options: ListOptions) -> Size:
     rows = users * min(options.length, items)
     evidence = 0 if isinstance(run.model, FactorModel) else min(rows, items) * _EVIDENCE_BYTES
     making = Cost(refit.seconds + users * _REASON_SECONDS, max(refit.bytes, evidence))
-    user_text, item_text = _text_lengths(run)
+    user_text, item_text = run.derived(_text_lengths)
     return Size(rows, 7, user_text + 2 * item_text + 30, making)
 
 
@@ -59,12 +52,12 @@ def related_lists_size(run: Run, options: ListOptions) -> Size:
     refit, items = _refit(run), len(run.model.items)
     comparing = items**2 * (5e-8 if options.categories else 8e-9)
     making = Cost(refit.seconds + comparing, refit.bytes)
-    return Size(items * min(options.length, items - 1), 8, 2 * _text_lengths(run)[1] + 20, making)
+    return Size(items * min(options.length, items - 1), 8, 2 * run.derived(_text_lengths)[1] + 20, making)
 
 
 def factors_size(run: Run, side: str) -> Size:
     assert isinstance(run.model, FactorModel)
-    rows, text = len(run.model.users if side == "user" else run.model.items), _text_lengths(run)[side == "item"]
+    rows, text = len(run.model.users if side == "user" else run.model.items), run.derived(_text_lengths)[side == "item"]
     return Size(rows, run.model.factor_count + 3, text, _refit(run))
 
 
@@ -73,13 +66,10 @@ def _refit(run: Run) -> Cost:
 
 
 def _text_lengths(run: Run) -> tuple[float, float]:
-    if "text lengths" not in run.derived:
-        data = run.trial.split.data
-        # Lists are full of the best-known items, so a long name among those comes up in row after row.
-        best_known = np.argsort(-data.item_counts)[:10]
-        items = _lengths(data.items)
-        run.derived["text lengths"] = _lengths(data.users).mean(), max(items.mean(), items[best_known].mean())
-    return run.derived["text lengths"]
+    data = run.trial.split.data
+    # Lists are full of the best-known items, so a long name among those comes up in row after row.
+    best_known, items = np.argsort(-data.item_counts)[:10], _lengths(data.items)
+    return _lengths(data.users).mean(), max(items.mean(), items[best_known].mean())
 
 
 def _lengths(ids: IdMap) -> np.ndarray:

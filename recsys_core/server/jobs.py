@@ -8,10 +8,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from recsys_core.algorithms import Cost
 from recsys_core.compute import Supervisor, supervised, thread_limit
-from recsys_core.errors import TrainingError
-from recsys_core.limits import MEGABYTE, app_limits, is_local
+from recsys_core.errors import PastDeadline
+from recsys_core.limits import MEGABYTE, Cost, app_limits, is_local
 from recsys_core.server.allocator import return_memory
 
 _WORKERS = 2
@@ -119,7 +118,7 @@ class JobQueue:
             if job.abandoned or (job.stop_requested and not job.stops_itself):
                 raise Stopped
             if time.monotonic() - started > seconds:
-                raise TrainingError(
+                raise PastDeadline(
                     f"The job passed its limit of {seconds:,} seconds. Use smaller settings or less data."
                 )
 

@@ -6,30 +6,23 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from recsys_core.algorithms import ALGORITHMS, Algorithm, Cost, checked_seed, configure
+from recsys_core.algorithms import ALGORITHMS, Algorithm, check_affordable, checked_seed, configure
 from recsys_core.errors import DataError, TrainingError
 from recsys_core.evaluation import (
-    TOO_LARGE,
-    Diagnosis,
     Recipe,
     Run,
     Training,
     Trial,
     diagnose,
-    diagnose_cost,
     diagnose_failure,
 )
-from recsys_core.limits import app_limits
+from recsys_core.limits import Cost, app_limits
 from recsys_core.server import QUEUE, Job, sample_runs
 from recsys_core.workspace.project import Project
 from recsys_core.workspace.store import STORE
 from recsys_core.workspace.workspace import Workspace
 
 Result = TypeVar("Result")
-
-
-class _OverBudget(TrainingError):
-    pass
 
 
 def ensure_first_run(workspace: Workspace) -> None:
@@ -48,8 +41,7 @@ def prepare(project: Project, recipe: Recipe) -> tuple[Trial, Algorithm]:
     checked_seed(recipe.seed)
     trial = project.trial_for(recipe)
     algorithm = configure(recipe.algorithm, trial.train, **recipe.settings)
-    if refusal := diagnose_cost(algorithm, trial.train, app_limits()):
-        raise _OverBudget(refusal.message, refusal.remedy)
+    check_affordable(algorithm, trial.train, app_limits())
     return trial, algorithm
 
 
@@ -68,16 +60,10 @@ def run_in(job: Job, project: Project, trial: Trial, algorithm: Algorithm, seed:
     if whole_job:
         job.note = "Testing on the hidden rows"
     run = training.finish()
-    diagnosis_of(run)
+    run.derived(diagnose)
     if project.sample:
         sample_runs.offer_run(run)
     return run
-
-
-def diagnosis_of(run: Run) -> Diagnosis | None:
-    if "diagnosis" not in run.derived:
-        run.derived["diagnosis"] = diagnose(run)
-    return run.derived["diagnosis"]
 
 
 def keep_run(workspace: Workspace, project: Project, run: Run, name: str = "", select: bool = True) -> None:
@@ -100,9 +86,7 @@ def train(workspace: Workspace, recipe: Recipe, name: str = "", fill_form: bool 
         project.draft = project.draft or project.recipe
 
     def fail(error: Exception) -> None:
-        if isinstance(error, _OverBudget):
-            project.failure = recipe, Diagnosis(TOO_LARGE, str(error), error.remedy)
-        elif isinstance(error, (DataError, TrainingError)):
+        if isinstance(error, (DataError, TrainingError)):
             project.failure = recipe, diagnose_failure(error)
         else:
             workspace.report(error)

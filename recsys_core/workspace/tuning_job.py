@@ -9,10 +9,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from recsys_core.algorithms import Algorithm, Cost
-from recsys_core.errors import DataError, TrainingError
+from recsys_core.algorithms import Algorithm
+from recsys_core.errors import DataError, OverBudget, TrainingError
 from recsys_core.evaluation import Candidate, Recipe, Trial, Tuner, combinations
-from recsys_core.limits import MEGABYTE, app_limits
+from recsys_core.limits import MEGABYTE, Cost, app_limits
 from recsys_core.server import Job, Stopped
 from recsys_core.workspace.tasks import keep_run, prepare, run_in
 from recsys_core.workspace.workspace import Workspace
@@ -62,10 +62,10 @@ def tune(workspace: Workspace, recipe: Recipe, values: Mapping[str, Sequence[Any
 def _tuning_cost(trial: Trial, base: Algorithm, values: Mapping[str, Sequence[Any]], seconds: float) -> Cost:
     """Candidates that need more memory than this are skipped."""
     limits, costs = app_limits(), [one.cost(trial.train) for one in combinations(base, values)]
-    if values and (seconds := sum(cost.seconds for cost in costs)) > limits.job_seconds:
-        raise TrainingError(
-            f"These {len(costs)} trainings would take about {seconds:,.0f} seconds, and a job may take "
-            f"{limits.job_seconds:,}. Let “Find good settings” choose, or use a sample of users."
+    if values and (need := limits.excess(Cost(seconds := sum(cost.seconds for cost in costs), 0))):
+        raise OverBudget(
+            f"These {len(costs)} trainings would need {need}. "
+            "Let “Find good settings” choose, or use a sample of users."
         )
     most = max(cost.bytes for cost in costs) * (1 if values else 3)
     return Cost(seconds, min(most, limits.job_mb * MEGABYTE))

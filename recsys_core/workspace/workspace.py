@@ -9,10 +9,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from recsys_core.algorithms import Cost
 from recsys_core.data import SAMPLES, Dataset
 from recsys_core.errors import DataError, TrainingError
 from recsys_core.evaluation import Recipe
+from recsys_core.limits import Cost
 from recsys_core.server import QUEUE, Job, Stopped
 from recsys_core.workspace.project import Project, free_name
 

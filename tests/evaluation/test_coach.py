@@ -5,7 +5,7 @@ import pytest
 
 import recsys_core as rc
 from recsys_core.algorithms import check_affordable, configure
-from recsys_core.evaluation.coach import diagnose, diagnose_cost, diagnose_failure
+from recsys_core.evaluation.coach import Fault, diagnose, diagnose_failure
 from recsys_core.evaluation.trial import Trial
 from recsys_core.limits import python_limits
 from tests.evaluation.worlds import run_on, world
@@ -73,5 +73,9 @@ def test_neighbours_are_the_wrong_algorithm_for_very_sparse_ratings():
 def test_a_job_past_the_budget_is_offered_smaller_settings_that_fit():
     train, limits = TRIALS["films"].train, replace(python_limits(), job_seconds=5)
     huge = configure("bpr", train, factors=512, epochs=5000)
-    check_affordable(replace(huge, **diagnose_cost(huge, train, limits).remedy), train, limits)
-    assert diagnose_cost(configure("bpr", train), train, limits) is None
+    with pytest.raises(rc.TrainingError) as refusal:
+        check_affordable(huge, train, limits)
+    diagnosis = diagnose_failure(refusal.value)
+    assert diagnosis.fault is Fault.TOO_LARGE and diagnosis.remedy
+    check_affordable(replace(huge, **diagnosis.remedy), train, limits)
+    check_affordable(configure("bpr", train), train, limits)

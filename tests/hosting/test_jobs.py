@@ -1,8 +1,7 @@
 import threading
 
-from recsys_core.algorithms.algorithm import Cost
 from recsys_core.compute.threads import checkpoint
-from recsys_core.limits import MEGABYTE, app_limits
+from recsys_core.limits import MEGABYTE, Cost, app_limits
 from recsys_core.server.jobs import Job, JobQueue, Stopped
 
 

@@ -8,8 +8,8 @@ import pytest
 
 import recsys_core as rc
 from recsys_core.evaluation.recipe import Recipe
-from recsys_core.server.footprint import footprint
 from recsys_core.server.jobs import QUEUE
+from recsys_core.server.weighing import footprint
 from recsys_core.workspace import tasks
 from recsys_core.workspace.store import Store
 from recsys_core.workspace.tuning_job import tune

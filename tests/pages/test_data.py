@@ -8,7 +8,7 @@ import pytest
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 
 from recsys_core.evaluation.recipe import Recipe
-from recsys_core.server.footprint import footprint
+from recsys_core.server.weighing import footprint
 from recsys_core.ui.screens.data import outcome
 from recsys_core.workspace import tasks
 from recsys_core.workspace.store import STORE

@@ -5,10 +5,10 @@ from functools import reduce
 import numpy as np
 from scipy import sparse
 
-from recsys_core.algorithms.algorithm import Cost
 from recsys_core.algorithms.training.factor_training import factor_cost
 from recsys_core.compute import checkpoint, run_tasks, serial_blas, spans
 from recsys_core.data import Dataset
+from recsys_core.limits import Cost
 
 _EXACT_CELLS = 250_000
 _SPARE_DIRECTIONS = 16

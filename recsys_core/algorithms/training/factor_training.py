@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from recsys_core.algorithms.algorithm import Cost, ranking_cost
+from recsys_core.algorithms.algorithm import ranking_cost
 from recsys_core.compute import LANES, padded, spans
 from recsys_core.data import Dataset
-from recsys_core.errors import TrainingError
+from recsys_core.errors import Diverged
+from recsys_core.limits import Cost
 
 _POOL = 2**12
 
@@ -39,7 +40,7 @@ def check_stable(algorithm: Any, epoch: int, size: float, *arrays: np.ndarray) -
     # A step overshoots once the rate times the penalty, or times the size of the starting vectors, nears one.
     stiffness = max(algorithm.regularization, 5 * algorithm.factors * algorithm.initial_spread**2, 1e-9)
     lower = max(float(f"{min(rate / 3, default, 0.5 / stiffness):.1g}"), 1e-6)
-    raise TrainingError(
+    raise Diverged(
         f"Training diverged in epoch {epoch}: with a learning rate of {rate:g} each correction overshoots "
         f"more than the last. Try a lower rate, such as {lower:g}.",
         {"learning_rate": lower},

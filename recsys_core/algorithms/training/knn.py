@@ -8,11 +8,12 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from recsys_core.algorithms.algorithm import Algorithm, Cost, ranking_cost
+from recsys_core.algorithms.algorithm import Algorithm, ranking_cost
 from recsys_core.algorithms.settings import setting
 from recsys_core.algorithms.training.meetings import meetings
 from recsys_core.data import Dataset
 from recsys_core.errors import TrainingError
+from recsys_core.limits import Cost
 from recsys_core.models import CENTERS, SLAB_ROWS, Centring, NeighbourModel, Rows, Similarity, kept_list_bytes
 
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recsys_core.algorithms.algorithm import Cost
 from recsys_core.algorithms.training.descent import Descent
 from recsys_core.algorithms.training.descent_rule import DescentRule
 from recsys_core.algorithms.training.factor_training import factor_cost
 from recsys_core.compute import serial_blas
 from recsys_core.data import Dataset
+from recsys_core.limits import Cost
 from recsys_core.models import FactorModel, History
 
 # Unlike λ it does not grow with the history: five ratings need holding back, and five hundred do not.

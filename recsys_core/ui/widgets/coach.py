@@ -3,7 +3,7 @@
 import streamlit as st
 
 from recsys_core.algorithms import ALGORITHMS
-from recsys_core.evaluation import TOO_LARGE, Diagnosis, Recipe, Run, declared_text
+from recsys_core.evaluation import Diagnosis, Fault, Recipe, Run, declared_text, diagnose
 from recsys_core.ui.frame.navigation import link_to
 from recsys_core.ui.widgets.text import problem
 from recsys_core.workspace import Project, Workspace, mended, tasks
@@ -15,7 +15,7 @@ def show_failure(workspace: Workspace, project: Project) -> None:
 
 
 def show_diagnosis(workspace: Workspace, run: Run) -> None:
-    if diagnosis := tasks.diagnosis_of(run):
+    if diagnosis := run.derived(diagnose):
         _show(workspace, Recipe.of(run), diagnosis, is_error=False)
 
 
@@ -31,7 +31,7 @@ def _show(workspace: Workspace, recipe: Recipe, diagnosis: Diagnosis, is_error: 
                     on_click=tasks.train,
                     args=(workspace, mended(recipe, diagnosis.remedy)),
                 )
-            if diagnosis.title == TOO_LARGE and not workspace.project.sample:
+            if diagnosis.fault is Fault.TOO_LARGE and not workspace.project.sample:
                 link_to("data", "Use a sample of the users")
             if is_error:
                 st.button(

@@ -8,8 +8,8 @@ from typing import Any
 
 import streamlit as st
 
-from recsys_core.algorithms import Cost
 from recsys_core.errors import DataError
+from recsys_core.limits import Cost
 from recsys_core.workspace import STORE, Project, Workspace, tasks
 
 QUICK = Cost(1, 30e6)

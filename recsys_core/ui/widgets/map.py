@@ -11,13 +11,14 @@ from recsys_core.workspace import Workspace
 
 
 def default_plane(run: Run) -> Plane:
-    if "plane" not in run.derived:
-        model = run.model
-        two_factors = isinstance(model, FactorModel) and model.factor_count == 2
-        run.derived["plane"] = (
-            factor_plane(model, 0, 1) if isinstance(model, FactorModel) and two_factors else principal_plane(model)
-        )
-    return run.derived["plane"]
+    return run.derived(_default_plane)
+
+
+def _default_plane(run: Run) -> Plane:
+    model = run.model
+    if isinstance(model, FactorModel) and model.factor_count == 2:
+        return factor_plane(model, 0, 1)
+    return principal_plane(model)
 
 
 def choose_plane(run: Run, view: View) -> Plane:

@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from recsys_core.algorithms import Cost
 from recsys_core.data.reading import Reading, Table, interpret, parse
 from recsys_core.errors import DataError
-from recsys_core.limits import MEGABYTE, app_limits
+from recsys_core.limits import MEGABYTE, Cost, app_limits
 from recsys_core.ui.screens.data.request import File, Request
 from recsys_core.workspace import Workspace, tasks
 

@@ -7,7 +7,6 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from recsys_core.algorithms import Cost
 from recsys_core.errors import DataError
 from recsys_core.evaluation import Recipe, Run
 from recsys_core.exports import (
@@ -25,8 +24,8 @@ from recsys_core.exports import (
     sizes,
     top_lists,
 )
-from recsys_core.limits import app_limits
-from recsys_core.models import FactorModel, Model
+from recsys_core.limits import Cost, app_limits
+from recsys_core.models import FactorModel
 from recsys_core.ui.frame.navigation import link_to
 from recsys_core.ui.frame.visit import Visit
 from recsys_core.ui.screens.data.intake import outcome_of
@@ -139,22 +138,16 @@ def _spreadsheet(
     return csv_bytes(table) if form == "csv" else excel_bytes({stem.replace("_", " ").capitalize(): table})
 
 
-def _refitted(run: Run) -> Model:
-    if "refitted" not in run.derived:
-        run.derived["refitted"] = run.refit()
-    return run.derived["refitted"]
-
-
 def _top_lists(options: ListOptions, run: Run) -> pd.DataFrame:
-    return top_lists(_refitted(run), options)
+    return top_lists(run.derived(Run.refit), options)
 
 
 def _related_lists(options: ListOptions, run: Run) -> pd.DataFrame:
-    return related_lists(_refitted(run), options)
+    return related_lists(run.derived(Run.refit), options)
 
 
 def _factors(side: str, run: Run) -> pd.DataFrame:
-    model = _refitted(run)
+    model = run.derived(Run.refit)
     assert isinstance(model, FactorModel)
     return factor_table(model, side)
 
