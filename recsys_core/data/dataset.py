@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 import pandas as pd
 
+from recsys_core.data.events import Events
 from recsys_core.data.ids import IdMap
+from recsys_core.data.nouns import PLAIN_WORDS, Words
 
 if TYPE_CHECKING:
     from recsys_core.data.receipt import Receipt
@@ -31,11 +33,16 @@ class Dataset:
     scale: tuple[float, float] | None = None  # lowest and highest rating; None for clicks
     time: np.ndarray | None = None  # datetime64[s]; NaT where a row has no date
     receipt: Receipt | None = None  # how the file was read
+    log: Events | None = None  # None where each pair is one event, with no order and no amount
+    returns: Events | None = None  # what was sent back, in positive pieces and amounts
+    words: Words = PLAIN_WORDS
 
     def __post_init__(self) -> None:
         # Kernels compile anew for each dtype, layout and write flag, so all data sets share one of each.
         for name, dtype in (("user", np.int32), ("item", np.int32), ("value", np.float64)):
             object.__setattr__(self, name, np.require(getattr(self, name), dtype, ["C", "W"]))
+        if self.kind == "ratings":
+            object.__setattr__(self, "words", self.words.for_ratings())
 
     def __len__(self) -> int:
         return len(self.user)
@@ -46,6 +53,10 @@ class Dataset:
     @property
     def shape(self) -> tuple[int, int]:
         return len(self.users), len(self.items)
+
+    @property
+    def events(self) -> Events:
+        return Events(np.arange(len(self), dtype=np.int32), self.value, self.time) if self.log is None else self.log
 
     @cached_property
     def user_starts(self) -> np.ndarray:
@@ -79,8 +90,24 @@ class Dataset:
 
     def subset(self, keep: np.ndarray) -> Dataset:
         """The rows where the mask is true. Id maps are shared, so positions keep their meaning."""
-        time = None if self.time is None else self.time[keep]
-        return replace(self, user=self.user[keep], item=self.item[keep], value=self.value[keep], time=time)
+        log, returns = (None if events is None else events.of_pairs(keep) for events in (self.log, self.returns))
+        rows = self.with_rows(self.user[keep], self.item[keep], self.value[keep])
+        return replace(rows, time=None if self.time is None else self.time[keep], log=log, returns=returns)
+
+    def of_events(self, keep: np.ndarray, returns: Events | None = None) -> Dataset:
+        """The events where the mask is true, merged as if the file had held no others but `returns`."""
+        if self.log is None:
+            return replace(self, returns=returns).subset(keep)
+        log, present = self.log.where(keep), np.zeros(len(self), bool)
+        pairs, value, time = log.merged(add_up=self.kind == "clicks")
+        present[pairs] = True
+        rows = self.with_rows(self.user[pairs], self.item[pairs], value)
+        returns = None if returns is None else returns.of_pairs(present)
+        return replace(rows, time=time, log=log.of_pairs(present), returns=returns)
+
+    def with_rows(self, user: np.ndarray, item: np.ndarray, value: np.ndarray) -> Dataset:
+        """Other pairs, with no dates, among the same users and items."""
+        return replace(self, user=user, item=item, value=value, time=None, log=None, returns=None)
 
     def to_frame(self) -> pd.DataFrame:
         columns = {"user": self.users.ids[self.user], "item": self.items.ids[self.item], "value": self.value}

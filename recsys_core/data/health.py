@@ -22,8 +22,9 @@ class Symptom:
     remedy: dict[str, int] = field(default_factory=dict)  # reading choices that would help
 
 
-def check_health(data: Dataset, user_noun: str = "user", item_noun: str = "item") -> list[Symptom]:
+def check_health(data: Dataset) -> list[Symptom]:
     """The problems, or else the warnings, or else one sentence that all is well."""
+    user_noun, item_noun = data.words.user, data.words.item
     if symptoms := list(_problems(data, user_noun, item_noun)) or list(_warnings(data, user_noun, item_noun)):
         return symptoms
     text = (

@@ -1,17 +1,17 @@
-"""What to call the users and items in sentences."""
+"""What to call the users, the items and the rows in sentences."""
 
-from typing import NamedTuple
-
-from recsys_core.data.samples import SAMPLES
+from dataclasses import dataclass
 
 
-class Words(NamedTuple):
+@dataclass(frozen=True)
+class Words:
+    """Always our own words and never the file's text, so they are safe as Markdown. Plurals add an s."""
+
     user: str = "user"
     item: str = "item"
-
-    @classmethod
-    def of_sample(cls, key: str | None) -> "Words":
-        return cls(SAMPLES[key].user_noun, SAMPLES[key].item_noun) if key else cls()
+    row: str = "click"
+    act: str = "choose"
+    acted: str = "chose"
 
     @property
     def users(self) -> str:
@@ -22,8 +22,15 @@ class Words(NamedTuple):
         return f"{self.item}s"
 
     @property
+    def rows(self) -> str:
+        return f"{self.row}s"
+
+    @property
     def an_item(self) -> str:
         return f"{'an' if self.item[0] in 'aeiou' else 'a'} {self.item}"
+
+    def for_ratings(self) -> "Words":
+        return Words(self.user, self.item, "rating", "rate", "rated")
 
 
 PLAIN_WORDS = Words()

@@ -1,9 +1,10 @@
 """The data sets that come with the app."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from recsys_core.data.dataset import Dataset
+from recsys_core.data.nouns import Words
 from recsys_core.data.reading import read
 from recsys_core.paths import APP_ROOT
 
@@ -13,8 +14,7 @@ class Sample:
     title: str
     description: str
     credit: str
-    user_noun: str
-    item_noun: str
+    words: Words
     file: str
     names_file: str | None = None
 
@@ -25,8 +25,7 @@ SAMPLES: dict[str, Sample] = {
         description="100,004 real ratings, from half a star to five, of 9,066 films by 671 viewers.",
         credit="MovieLens, by GroupLens Research (Harper and Konstan, 2015), who do not endorse this app. "
         "No commercial use without their permission.",
-        user_noun="viewer",
-        item_noun="film",
+        words=Words("viewer", "film"),
         file="film_ratings.csv.gz",
         names_file="film_titles.csv",
     ),
@@ -34,8 +33,7 @@ SAMPLES: dict[str, Sample] = {
         title="Shop clicks (simulated)",
         description="A simulated year in a shop: what 1,500 customers viewed and bought among 300 products.",
         credit="Simulated for Tastemap. No customer or product is real.",
-        user_noun="customer",
-        item_noun="product",
+        words=Words("customer", "product"),
         file="shop_events.csv",
         names_file="shop_products.csv",
     ),
@@ -43,8 +41,7 @@ SAMPLES: dict[str, Sample] = {
         title="Four friends, five films",
         description="15 ratings, few enough to check every number by hand.",
         credit="The worked example of T. Horváth, Recommender Systems (tutorial, Znalosti 2012).",
-        user_noun="viewer",
-        item_noun="film",
+        words=Words("viewer", "film"),
         file="tutorial_ratings.csv",
     ),
     "albums": Sample(
@@ -52,8 +49,7 @@ SAMPLES: dict[str, Sample] = {
         description="A tiny table of clicks. Alex played Run the Jewels and The Blueprint: what comes next?",
         credit="Alex's clicks are the example of Y. Zhang, Bayesian Personalized Ranking "
         "(Texas A&M CSCE 670, 2025). The other listeners are invented.",
-        user_noun="listener",
-        item_noun="album",
+        words=Words("listener", "album", "play", "play", "played"),
         file="album_clicks.csv",
     ),
 }
@@ -63,4 +59,5 @@ SAMPLES: dict[str, Sample] = {
 def load_sample(key: str) -> Dataset:
     """One copy for the whole process, which every visitor shares."""
     sample, folder = SAMPLES[key], APP_ROOT / "sample_data"
-    return read(folder / sample.file, names=folder / sample.names_file if sample.names_file else None)
+    data = read(folder / sample.file, names=folder / sample.names_file if sample.names_file else None)
+    return replace(data, words=sample.words)

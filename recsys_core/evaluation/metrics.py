@@ -173,4 +173,4 @@ def _in_positions_of(train: Dataset, other: Dataset) -> Dataset:
     user = train.users.positions(other.users.ids)[other.user]
     item = train.items.positions(other.items.ids)[other.item]
     order = np.argsort(user * (len(train.items) + 1) + item, kind="stable")
-    return replace(train, user=user[order], item=item[order], value=other.value[order], kind=other.kind, time=None)
+    return replace(train.with_rows(user[order], item[order], other.value[order]), kind=other.kind)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar, TypeVarTuple, cast
 import numpy as np
 
 from recsys_core.algorithms import Algorithm, trained
-from recsys_core.data import PLAIN_WORDS, Words
+from recsys_core.data import Words
 from recsys_core.evaluation.bootstrap import Interval
 from recsys_core.evaluation.measures import LIST_LENGTH
 from recsys_core.evaluation.metrics import mean_and_margin
@@ -48,8 +48,11 @@ class Run:
     result: Assessment
     verdict: Verdict
     seconds: float  # of training and testing, without the time spent on the curve
-    words: Words = PLAIN_WORDS
     _derived: dict[Hashable, object] = field(default_factory=dict, init=False)
+
+    @property
+    def words(self) -> Words:
+        return self.trial.train.words
 
     @property
     def intervals(self) -> dict[str, Interval]:
@@ -75,8 +78,8 @@ class Run:
 class Training:
     """Loop over it to train, an epoch a step. `finish` judges whatever has been learnt by then."""
 
-    def __init__(self, trial: Trial, algorithm: Algorithm, seed: int = 0, words: Words = PLAIN_WORDS) -> None:
-        self.trial, self.algorithm, self.seed, self.words = trial, algorithm, seed, words
+    def __init__(self, trial: Trial, algorithm: Algorithm, seed: int = 0) -> None:
+        self.trial, self.algorithm, self.seed = trial, algorithm, seed
         self.curve: list[CurvePoint] = []
         self._seconds = 0.0
 
@@ -106,8 +109,8 @@ class Training:
             algorithm = replace(algorithm, **stopped_at)
         result = self._exam.assess(model)
         seconds = self._seconds + time.perf_counter() - started
-        verdict = judge(self.trial, result, self.words)
-        return Run(self.trial, algorithm, self.seed, model, self.curve, result, verdict, seconds, self.words)
+        verdict = judge(self.trial, result)
+        return Run(self.trial, algorithm, self.seed, model, self.curve, result, verdict, seconds)
 
     def complete(self) -> Run:
         for _ in self:

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from recsys_core.data import PLAIN_WORDS, Split, Words
+from recsys_core.data import Split, Words
 from recsys_core.errors import DataError
 from recsys_core.evaluation.bootstrap import Interval, mean_interval, rmse_interval
 from recsys_core.evaluation.measures import LIST_LENGTH
@@ -70,7 +70,8 @@ def verdict(model: Model, split: Split, liked: float | None = None) -> Verdict:
     return judge(trial, trial.test.assess(model))
 
 
-def judge(trial: Trial, result: Assessment, words: Words = PLAIN_WORDS) -> Verdict:
+def judge(trial: Trial, result: Assessment) -> Verdict:
+    words = trial.train.words
     if trial.split.too_small:
         return Verdict(Finding("too little data", trial.split.describe()))
     return Verdict(_judge_lists(trial, result, words), _judge_ratings(trial, result, words))

@@ -80,7 +80,7 @@ def _data(run: Run, saved: SavedRun, receipt: Receipt | None) -> Iterator[Markup
     data, words = run.trial.split.data, run.words
     yield tag("h2", "The data")
     counts = f"{len(data):,} {data.kind} by {len(data.users):,} {words.users} of {len(data.items):,} {words.items}."
-    yield tag("p", " ".join([counts, *(finding.text for finding in check_health(data, *words))]))
+    yield tag("p", " ".join([counts, *(finding.text for finding in check_health(data))]))
     if receipt:
         yield tag("p", receipt_sentence(receipt))
         if receipt.kept < receipt.read:

@@ -26,7 +26,7 @@ class History:
         every = {**values, **dict.fromkeys(turned_down, train.scale[0] if train.scale else 1.0)}
         items = np.array(sorted(item for item in every if train.item_counts[item]), np.int32)
         value = np.array([every[item] for item in items], float)
-        rows = replace(train, users=_YOU, user=np.zeros_like(items), item=items, value=value, time=None)
+        rows = replace(train.with_rows(np.zeros_like(items), items, value), users=_YOU)
         return cls(rows, np.array([-1 if item in turned_down else 1 for item in items], np.float32))
 
     @classmethod

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from weakref import WeakValueDictionary
 
 from recsys_core.algorithms import Algorithm, configure
-from recsys_core.data import FEWEST_ROWS, Dataset, Words, load_sample
+from recsys_core.data import FEWEST_ROWS, Dataset, load_sample
 from recsys_core.evaluation import Recipe, Run, Training, Trial
 
 # Weak, so that they last exactly as long as some visitor keeps them.
@@ -51,6 +51,6 @@ def first_run(sample: str) -> Run:
 def _train_first(sample: str) -> Run:
     recipe = first_recipe(load_sample(sample))
     trial = sample_trial(sample, recipe)
-    run = Training(trial, configure(recipe.algorithm, trial.train), recipe.seed, Words.of_sample(sample)).complete()
+    run = Training(trial, configure(recipe.algorithm, trial.train), recipe.seed).complete()
     offer_run(run)
     return run

@@ -33,7 +33,7 @@ class Project:
 
     @property
     def words(self) -> Words:
-        return Words.of_sample(self.sample)
+        return self.data.words
 
     @property
     def run(self) -> Run | None:

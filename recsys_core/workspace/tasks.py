@@ -50,7 +50,7 @@ def run_in(job: Job, project: Project, trial: Trial, algorithm: Algorithm, seed:
     name = project.name_of(Recipe(algorithm.name, algorithm.settings, seed, trial.split.plan, trial.liked))
     if run := project.runs.get(name or "") or sample_runs.known_run(trial, algorithm, seed):
         return run
-    training, epochs = Training(trial, algorithm, seed, project.words), algorithm.epoch_count
+    training, epochs = Training(trial, algorithm, seed), algorithm.epoch_count
     for epoch in training:
         if whole_job and epochs > 1:
             job.live, job.stops_itself = training, True

@@ -15,6 +15,8 @@ from recsys_core.paths import APP_ROOT
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
 CHROMIUM = os.environ.get("TASTEMAP_CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
 _QUIET = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update --disable-sync"
+LAPTOP = {"viewport": {"width": 1366, "height": 1100}}
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 IDLE = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
     && document.querySelector('h1')
     && !document.querySelector('[data-testid=stSkeleton], [data-testid=stProgress], [data-stale=true]')"""

@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
+from recsys_core.data import Words
 from recsys_core.data.health import check_health
-from recsys_core.data.samples import SAMPLES, load_sample
+from recsys_core.data.samples import load_sample
 from tests.reading.files import lines, load
 
 
@@ -16,9 +19,9 @@ from tests.reading.files import lines, load
     ],
 )
 def test_each_sample_loads_whole(key, kind, shape, level):
-    data, sample = load_sample(key), SAMPLES[key]
+    data = load_sample(key)
     assert (data.kind, data.shape, data.receipt.left_out) == (kind, shape, ())
-    assert [finding.level for finding in check_health(data, sample.user_noun, sample.item_noun)] == [level]
+    assert [finding.level for finding in check_health(data)] == [level]
 
 
 @pytest.mark.parametrize(("key", "label"), [("films", "Toy Story (1995)"), ("shop", "Everyday Tent")])
@@ -40,7 +43,8 @@ def test_the_large_samples_have_names_categories_and_times(key, label):
     ],
 )
 def test_health_names_what_stands_in_the_way(pattern, level, words):
-    finding = check_health(load(lines("user,item", pattern, 200)), "customer", "product")[-1]
+    data = replace(load(lines("user,item", pattern, 200)), words=Words("customer", "product"))
+    finding = check_health(data)[-1]
     assert finding.level == level
     assert words in finding.text
 

@@ -93,7 +93,7 @@ def _dataset(table: Table, names: Table | None, decisions: Decisions) -> Dataset
         choices={keyword: guess.value for keyword, guess in decisions.guesses.items()},
         packed_rows=entries.packed_left_out(),
     )
-    return Dataset(users, items, user, item, pairs.value, meaning.kind, meaning.scale, pairs.time, receipt)
+    return Dataset(users, items, user, item, pairs.value, meaning.kind, meaning.scale, pairs.time, receipt, pairs.log)
 
 
 def _check_some_left(entries: Entries) -> None:

@@ -22,7 +22,7 @@ def show_curve(training: Run | Training, measure: str | None = None) -> None:
         notes.append("Held out means the validation rows here; the verdict uses the separate test rows.")
     if measure == "auc" and validation.sampled:
         users = len(set(validation.to_rank.user.tolist()))
-        notes.append(f"Measured on a sample of {users:,} {training.words.users}; the band is its 95% interval.")
+        notes.append(f"Measured on a sample of {users:,} {trial.train.words.users}; the band is its 95% interval.")
     elif measure == "rmse" and len(trial.watched[0].to_rate) < len(trial.train):
         notes.append(f"Each curve is measured on a random sample of up to {WATCHED_RATINGS:,} ratings.")
     st.caption(" ".join(notes))

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from recsys_core.data.events import Events
 from recsys_core.data.reading.decisions import Decisions
 from recsys_core.data.reading.rows.entries import Entries
 from recsys_core.data.reading.values.meaning import Meaning
@@ -14,35 +15,20 @@ class Pairs(NamedTuple):
     item: np.ndarray
     value: np.ndarray
     time: np.ndarray | None
+    log: Events | None
+
+    def where(self, keep: np.ndarray) -> "Pairs":
+        time, log = None if self.time is None else self.time[keep], self.log and self.log.of_pairs(keep)
+        return Pairs(self.user[keep], self.item[keep], self.value[keep], time, log)
 
 
 def merge_repeats(entries: Entries, meaning: Meaning) -> Pairs:
-    """Counts add up. Of two ratings the later stands: by date, and then by place in the file."""
-    order, is_first = _sorted_by_pair(entries)
-    chosen = order[is_first]
-    # Most pairs occur once, so only the others are looked at again.
-    repeated = np.flatnonzero(~(is_first & np.append(is_first[1:], True)))
-    rows, starts = order[repeated], np.flatnonzero(is_first[repeated])
-    del order
-    # A pair's place is that of its first entry, less the repeats before it.
-    places = repeated[starts] - (starts - np.arange(len(starts)))
-    if len(starts):
-        chosen[places] = rows[_latest(starts, len(rows), None if entries.time is None else entries.time[rows])]
-    value = meaning.value[chosen]
-    if len(starts) and meaning.kind == "clicks":
-        value[places] = np.add.reduceat(meaning.value[rows], starts)
-    time = None if entries.time is None else entries.time[chosen]
-    return Pairs(entries.user.codes[chosen], entries.item.codes[chosen], value, time)
-
-
-def _latest(starts: np.ndarray, count: int, times: np.ndarray | None) -> np.ndarray:
-    """The position of the last among the newest entries of each run."""
-    ends = np.append(starts[1:], count) - 1
-    if times is None:
-        return ends
-    moments = times.view(np.int64)  # NaT is the smallest, so a row with a date wins over one without
-    newest = np.flatnonzero(moments == np.repeat(np.maximum.reduceat(moments, starts), ends - starts + 1))
-    return newest[np.searchsorted(newest, ends, side="right") - 1]
+    rows, is_first = _sorted_by_pair(entries)
+    time = None if entries.time is None else entries.time[rows]
+    events = Events(np.cumsum(is_first, dtype=np.int32) - 1, meaning.value[rows], time)
+    merged, rows = events.merged(add_up=meaning.kind == "clicks"), rows[is_first]
+    log = events if time is not None and len(events) > len(rows) else None
+    return Pairs(entries.user.codes[rows], entries.item.codes[rows], merged.value, merged.time, log)
 
 
 def _sorted_by_pair(entries: Entries) -> tuple[np.ndarray, np.ndarray]:
@@ -74,9 +60,7 @@ def apply_filters(pairs: Pairs, entries: Entries, decisions: Decisions) -> Pairs
 
     def drop(pairs: Pairs, side: str, unwanted: np.ndarray, reason: str) -> Pairs:
         entries.leave_out(sides[side].rows_with(unwanted), reason)
-        keep = ~unwanted[getattr(pairs, side)]
-        time = None if pairs.time is None else pairs.time[keep]
-        return Pairs(pairs.user[keep], pairs.item[keep], pairs.value[keep], time)
+        return pairs.where(~unwanted[getattr(pairs, side)])
 
     def thin(pairs: Pairs) -> Pairs:
         """Dropping items can take a user below the minimum, and the reverse, so this repeats."""

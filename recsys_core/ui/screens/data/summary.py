@@ -44,7 +44,7 @@ def show_headline(project: Project) -> None:
 
 
 def show_health(intake: Intake, project: Project) -> None:
-    for number, finding in enumerate(check_health(project.data, *project.words)):
+    for number, finding in enumerate(check_health(project.data)):
         alert, icon = _LOOKS[finding.level]
         with st.container(horizontal=True, vertical_alignment="center"):
             alert(finding.text, icon=icon)

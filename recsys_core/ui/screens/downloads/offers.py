@@ -81,7 +81,7 @@ def show_numbers(visit: Visit, run: Run) -> None:
         _describe("Every figure of the test, beside its yardstick.")
         _offer_table(visit, run, "measures", measure_table, sizes.Size(10, 7, 200, Cost(0, 0)))
     if isinstance(run.model, FactorModel):
-        for side, noun in zip(("user", "item"), run.words, strict=True):
+        for side, noun in (("user", run.words.user), ("item", run.words.item)):
             with grid.card(f"{noun.title()} factors"):
                 _describe(f"The numbers that describe each {noun}, learnt from all the rows.")
                 _offer_table(visit, run, f"{side}_factors", partial(_factors, side), sizes.factors_size(run, side))
