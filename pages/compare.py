@@ -6,7 +6,7 @@ from recsys_core.workspace import tasks
 
 visit, run = enter_with_run("Compare")
 workspace, everything = visit.workspace, visit.project.runs
-runs = {name: other for name, other in everything.items() if other.trial is run.trial}
+runs = {name: other for name, other in everything.items() if other.trial.ground == run.trial.ground}
 
 if visit.view.take("all") == "on":
     st.session_state.compare_next = True

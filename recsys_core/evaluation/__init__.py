@@ -18,7 +18,7 @@ from recsys_core.evaluation.measures import LIST_LENGTH, MEASURES
 from recsys_core.evaluation.metrics import ListQuality, RatingErrors, evaluate, list_quality
 from recsys_core.evaluation.recipe import Recipe
 from recsys_core.evaluation.run import CurvePoint, Run, Training
-from recsys_core.evaluation.search import DEFAULT_SECONDS, Candidate, Tuner, combinations, search_space, tune
+from recsys_core.evaluation.search import DEFAULT_SECONDS, Candidate, Tuner, Tuning, combinations, search_space, tune
 from recsys_core.evaluation.trial import LONGEST_LIST, WATCHED_RATINGS, Trial
 from recsys_core.evaluation.verdicts import Verdict, verdict
 
@@ -43,6 +43,7 @@ __all__ = [
     "Training",
     "Trial",
     "Tuner",
+    "Tuning",
     "Verdict",
     "beside_yardsticks",
     "by_activity",

@@ -58,7 +58,7 @@ def with_interval(measure: str, interval: Interval | None) -> str:
 
 def leaderboard(runs: Mapping[str, Run], measure: str) -> pd.DataFrame:
     """Runs on one split, the best by `measure` first."""
-    if len({id(run.trial) for run in runs.values()}) > 1:
+    if len({run.trial.ground for run in runs.values()}) > 1:
         raise ValueError("Only runs on the same split can be compared.")
     sign = 1 if MEASURES[measure].lower_is_better else -1
     order = sorted(runs, key=lambda name: sign * runs[name].result.summary.get(measure, sign * np.inf))

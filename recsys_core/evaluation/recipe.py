@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -21,6 +22,11 @@ class Recipe:
     @classmethod
     def of(cls, run: Run) -> Recipe:
         return cls(run.algorithm.name, run.algorithm.settings, run.seed, run.trial.split.plan, run.trial.liked)
+
+    @property
+    def ground(self) -> Hashable:
+        """Equal for recipes whose runs on one data set can be compared."""
+        return self.plan, self.liked
 
     def new_trial(self, data: Dataset) -> Trial:
         return Trial(split(data, **asdict(self.plan)), self.liked)

@@ -16,6 +16,7 @@ from recsys_core.data import Kind, Split
 from recsys_core.errors import DataError, PastDeadline, TrainingError
 from recsys_core.evaluation.measures import LIST_LENGTH, MEASURES
 from recsys_core.evaluation.metrics import list_quality, mean_and_margin, rating_errors
+from recsys_core.evaluation.recipe import Recipe
 from recsys_core.evaluation.trial import Trial
 from recsys_core.limits import Limits, python_limits
 
@@ -28,6 +29,18 @@ class Candidate:
     score: float  # NaN if it could not be trained
     margin: float = np.nan  # half the 95% interval
     failure: str = ""
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """What a tuning job has found so far."""
+
+    varied: tuple[str, ...]  # the settings of a sweep or a grid; none for a search
+    measure: str
+    sampled: bool
+    candidates: list[Candidate]  # the first is the one to beat
+    best: Candidate
+    recipe: Recipe  # of the best
 
 
 class Tuner:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -55,6 +56,10 @@ class Exam:
 class Trial:
     split: Split
     liked: float | None = None  # only hidden ratings of at least this count as something to find
+
+    @property
+    def ground(self) -> Hashable:
+        return self.split.plan, self.liked
 
     @property
     def train(self) -> Dataset:

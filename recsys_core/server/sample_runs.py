@@ -21,7 +21,7 @@ def first_recipe(data: Dataset) -> Recipe:
 
 
 def sample_trial(sample: str, recipe: Recipe) -> Trial:
-    key = sample, recipe.plan, recipe.liked
+    key = sample, recipe.ground
     with _trial_lock:
         return _trials.get(key) or _trials.setdefault(key, recipe.new_trial(load_sample(sample)))
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from recsys_core.data import SAMPLES, Dataset, Words, load_sample
-from recsys_core.evaluation import Diagnosis, Recipe, Run, Trial
+from recsys_core.evaluation import Diagnosis, Recipe, Run, Trial, Tuning
 from recsys_core.server import sample_runs
 
 
@@ -24,6 +24,10 @@ class Project:
     draft: Recipe | None = None  # what the Train page starts from
     draft_version: int = 0
     first_run_tried: bool = False
+    tuning: Tuning | None = None  # what the last tuning found
+    refusals: dict[str, str] = field(
+        default_factory=dict
+    )  # why an experiment's doomed run failed, by experiment and seed
     notes: dict[str, Any] = field(default_factory=dict)  # small things that pages keep
     _trial: Trial | None = None
 
@@ -45,12 +49,12 @@ class Project:
         return Recipe.of(run) if (run := self.run) else sample_runs.first_recipe(self.data)
 
     def trial_for(self, recipe: Recipe) -> Trial:
-        """Equal splits are one object, which is how runs are known to be comparable."""
+        """Runs on equal splits use one object, to save memory."""
         if self.sample:
             self._trial = sample_runs.sample_trial(self.sample, recipe)
             return self._trial
         for trial in (self._trial, *(run.trial for run in self.runs.values())):
-            if trial and (trial.split.plan, trial.liked) == (recipe.plan, recipe.liked):
+            if trial and trial.ground == recipe.ground:
                 return trial
         self._trial = recipe.new_trial(self.data)
         return self._trial

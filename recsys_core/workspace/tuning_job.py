@@ -6,28 +6,16 @@ import math
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from recsys_core.algorithms import Algorithm
 from recsys_core.errors import DataError, OverBudget, TrainingError
-from recsys_core.evaluation import Candidate, Recipe, Trial, Tuner, combinations
+from recsys_core.evaluation import Candidate, Recipe, Trial, Tuner, Tuning, combinations
 from recsys_core.limits import MEGABYTE, Cost, app_limits
 from recsys_core.server import Job, Stopped
 from recsys_core.workspace.tasks import keep_run, prepare, run_in
 from recsys_core.workspace.workspace import Workspace
-
-
-@dataclass(frozen=True)
-class Tuning:
-    """What a tuning job has found so far."""
-
-    varied: tuple[str, ...]  # the settings of a sweep or a grid; none for a search
-    measure: str
-    sampled: bool
-    candidates: list[Candidate]  # the first is the one to beat
-    best: Candidate
-    recipe: Recipe  # of the best
 
 
 def tune(workspace: Workspace, recipe: Recipe, values: Mapping[str, Sequence[Any]], seconds: float) -> None:
@@ -48,7 +36,7 @@ def tune(workspace: Workspace, recipe: Recipe, values: Mapping[str, Sequence[Any
             sampled = trial.tuning.sampled and tuner.measure == "ndcg"
             best = replace(recipe, settings=tuner.best.algorithm.settings)
             job.live = Tuning(tuple(values), tuner.measure, sampled, list(tuner.tried.values()), tuner.best, best)
-            project.notes["tuning"], job.note = job.live, f"{len(tuner.tried)} tried"
+            project.tuning, job.note = job.live, f"{len(tuner.tried)} tried"
             job.fraction = min(done / count if values else (time.monotonic() - started) / seconds, 1)
         if tuner.tried and not job.abandoned:
             job.stops_itself, job.note = True, "Testing the best"

@@ -7,12 +7,12 @@ import pandas as pd
 import streamlit as st
 
 from recsys_core.algorithms import ALGORITHMS, Algorithm, configure
-from recsys_core.evaluation import DEFAULT_SECONDS, MEASURES, search_space
+from recsys_core.evaluation import DEFAULT_SECONDS, MEASURES, Tuning, search_space
 from recsys_core.ui.frame.visit import Visit
 from recsys_core.ui.widgets.curves import show_tuning
 from recsys_core.ui.widgets.text import lead
 from recsys_core.ui.widgets.verdict import show_verdict
-from recsys_core.workspace import Project, Tuning, tune
+from recsys_core.workspace import Project, tune
 
 _MODES = {"search": "Find good settings", "sweep": "Sweep one setting", "grid": "Grid of two settings"}
 
@@ -51,7 +51,7 @@ def show_controls(visit: Visit) -> Algorithm:
 
 
 def show_outcome(project: Project, base: Algorithm) -> None:
-    tuning = project.notes.get("tuning")
+    tuning = project.tuning
     if tuning is None:
         lead("Tuning tries settings on the validation rows, and keeps the defaults unless others beat them there.")
         declared = base.declared()

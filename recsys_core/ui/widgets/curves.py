@@ -3,10 +3,9 @@
 import numpy as np
 import streamlit as st
 
-from recsys_core.evaluation import MEASURES, WATCHED_RATINGS, Run, Training
+from recsys_core.evaluation import MEASURES, WATCHED_RATINGS, Run, Training, Tuning
 from recsys_core.figures import grid_heatmap, learning_curve, search_progress, sweep_curve
 from recsys_core.ui.widgets.charts import chart
-from recsys_core.workspace import Tuning
 
 
 def main_measure(training: Run | Training) -> str:

@@ -4,12 +4,12 @@ import time
 
 import streamlit as st
 
-from recsys_core.evaluation import Training
+from recsys_core.evaluation import Training, Tuning
 from recsys_core.explain import most_active, named
 from recsys_core.server import QUEUE, Job
 from recsys_core.ui.widgets.curves import show_curve, show_tuning
 from recsys_core.ui.widgets.lists import item_table
-from recsys_core.workspace import Project, Tuning, Workspace
+from recsys_core.workspace import Project, Workspace
 
 
 def show_progress(workspace: Workspace, job: Job, with_chart: bool = False) -> None:

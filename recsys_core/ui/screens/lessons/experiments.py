@@ -21,7 +21,7 @@ _RUN_COLOURS = DISTINCT[4], DISTINCT[6], DISTINCT[7]  # unlike those of the trai
 
 def finished_runs(workspace: Workspace, experiment: Experiment, seed: int) -> dict[str, Run] | None:
     project = workspace.projects.get(experiment.sample)
-    if project is None or (experiment.doomed and _failure_key(experiment, seed) not in project.notes):
+    if project is None or (experiment.doomed and _failure_key(experiment, seed) not in project.refusals):
         return None
     return experiment.found_among(project.runs, seed)
 
@@ -36,7 +36,9 @@ def start(workspace: Workspace, experiment: Experiment, seed: int) -> None:
     try:
         tasks.ensure_first_run(workspace)
         if experiment.doomed:
-            project.notes[_failure_key(experiment, seed)] = _attempt(experiment.sample, seeded(experiment.doomed, seed))
+            project.refusals[_failure_key(experiment, seed)] = _attempt(
+                experiment.sample, seeded(experiment.doomed, seed)
+            )
         tasks.train_several(workspace, experiment.to_train(seed), experiment.title)
     finally:
         workspace.current = selected
@@ -78,7 +80,7 @@ def _changes(recipe: Recipe) -> str:
 
 
 def show_results(workspace: Workspace, experiment: Experiment, seed: int, runs: dict[str, Run]) -> None:
-    failure = workspace.projects[experiment.sample].notes.get(_failure_key(experiment, seed), "")
+    failure = workspace.projects[experiment.sample].refusals.get(_failure_key(experiment, seed), "")
     lead(f"{experiment.answer(*runs.values())} {failure}")
     if experiment.curves:
         _show_curves(runs)
