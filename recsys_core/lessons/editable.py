@@ -45,7 +45,7 @@ def cell_text(cell: Any, most: int) -> str:
 
 
 def first_rows(table: pd.DataFrame, most: int) -> tuple[list[list[Any]], list[str]]:
-    return table.head(most).to_numpy().tolist(), [f"Only the first {most} rows are used."] * (len(table) > most)
+    return table.head(most).to_numpy().tolist(), [f"Only the first {most} rows are used."] if len(table) > most else []
 
 
 def read_sheet(table: pd.DataFrame, low: float, high: float) -> Sheet:
@@ -79,7 +79,7 @@ def _number(text: str, low: float, high: float) -> float:
 
 def complete_rows(sheet: Sheet, complete: np.ndarray, lack: str) -> Sheet:
     names = np.array(sheet.names, object)
-    remarks = [f"Left out, with {lack}: {listed(list(names[~complete]))}."] * (not complete.all())
+    remarks = [] if complete.all() else [f"Left out, with {lack}: {listed(list(names[~complete]))}."]
     return Sheet(list(names[complete]), sheet.values[complete], sheet.remarks + remarks)
 
 

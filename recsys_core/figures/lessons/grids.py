@@ -52,7 +52,7 @@ def _grid(
     """The first `before` rows and columns stand apart, above and to the left of cell (0, 0)."""
 
     def axis(labels: Sequence[str], most: int) -> dict[str, Any]:
-        places = [n - before - _GAP * (n < before) for n in range(len(labels))]
+        places = [n - before - (_GAP if n < before else 0) for n in range(len(labels))]
         return style.named_axis(labels, most, tickvals=places, range=[places[0] - 0.55, places[-1] + 0.55], ticks="")
 
     width = 20 if len(columns) <= 2 else 8 if len(columns) <= 7 else 6

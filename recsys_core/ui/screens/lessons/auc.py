@@ -22,7 +22,7 @@ def _show(view: View) -> None:
     left, right = st.columns(2, gap="medium")
     with left:
         example = view.choice("example", "Start from", _EXAMPLES, default=_FIRST_SHOWN, label_visibility="collapsed")
-        if example != st.session_state.get(view.key("filled_from"), _FIRST_SHOWN):
+        if example != view.get("filled_from", _FIRST_SHOWN):
             view.set("filled_from", example)
             _SCORES.fill(score_table(example))
         result = count(_SCORES.edit(view, read_scores))
@@ -33,7 +33,7 @@ def _show(view: View) -> None:
     with right.container(gap="xsmall"):
         chart(roc_staircase(result.roc, result.auc, len(rows), len(columns), 350), "The ROC staircase", "roc")
         won, tied = result.pairs(1), result.pairs(0)
-        credit = rf"{won}\text{{ won}}" + rf"+\frac12\cdot{tied}\text{{ tied}}" * bool(tied)
+        credit = rf"{won}\text{{ won}}" + (rf"+\frac12\cdot{tied}\text{{ tied}}" if tied else "")
         pairs = rf"{len(rows)}\times{len(columns)}\text{{ pairs}}"
         show_formula(rf"\mathrm{{AUC}}=\frac{{{credit}}}{{{pairs}}}=\mathbf{{{result.auc:.3g}}}")
         st.text("Walk down the ranking: up for a clicked album, right for an unclicked one. Each box is one pair.")

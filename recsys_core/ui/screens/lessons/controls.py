@@ -27,22 +27,21 @@ def pick_number(view: View, name: str, label: str, values: Sequence[float], defa
 
 def stepper(view: View, label: str, strides: Mapping[str, int], most: int, default: int) -> int:
     """How many steps to show: a button for each stride, Play, and a slider to go back and forth."""
-    state, steps, playing = st.session_state, view.key("steps"), view.key("playing")
 
     def advance(stride: int) -> None:
-        state[steps] = min(state[steps] + stride, most)
+        view.set("steps", min(view.get("steps") + stride, most))
 
     def play_or_pause() -> None:
-        state[playing] = not state.get(playing)
-        if state[playing] and state[steps] == most:
-            state[steps] = 0
+        view.set("playing", not view.get("playing"))
+        if view.get("playing") and view.get("steps") == most:
+            view.set("steps", 0)
 
-    state[playing] = state.get(playing, False) and state.get(steps, default) < most
+    view.set("playing", view.get("playing", False) and view.get("steps", default) < most)
     row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
     with row:
         for title, stride in strides.items():
-            st.button(title, on_click=advance, args=(stride,), disabled=state.get(steps, default) == most)
-        title, icon = ("Pause", "pause") if state[playing] else ("Play", "play_arrow")
+            st.button(title, on_click=advance, args=(stride,), disabled=view.get("steps", default) == most)
+        title, icon = ("Pause", "pause") if view.get("playing") else ("Play", "play_arrow")
         st.button(title, icon=f":material/{icon}:", type="primary", on_click=play_or_pause, key=view.key("play"))
         st.space("xxsmall")
         count = view.slider("steps", label, 0, most, default, label_visibility="collapsed")
@@ -53,10 +52,10 @@ def stepper(view: View, label: str, strides: Mapping[str, int], most: int, defau
     def tick() -> None:
         if drawn:  # by the timer, not by the page
             # Ever longer strides, as ever less changes.
-            advance(max(most // 150, state[steps] // 8))
+            advance(max(most // 150, view.get("steps") // 8))
             st.rerun()
 
-    if state[playing]:
+    if view.get("playing"):
         del view.parameters["steps"]  # or every frame would enter the browser's history
         with row.container(width=1):
             tick()

@@ -28,7 +28,7 @@ def _show(view: View) -> None:
     with left:
         data = RATINGS.edit(view, read_ratings)
     with right:
-        restart = {"on_change": st.session_state.pop, "args": (view.key("steps"), None)}
+        restart = {"on_change": view.forget, "args": ("steps",)}
         part = view.choice("part", "Part", _PARTS, label_visibility="collapsed", wrap=False, **restart)
     if part == "svd":
         with right:
@@ -88,7 +88,7 @@ def _show_fillings(data: Dataset) -> None:
             st.markdown("**{}** {}".format(*_METHODS[name]))
             names = data.users.labels, data.items.labels
             chart(rating_grid(filled.predictions, ratings, *names, blanks, 70 + 36 * len(ratings)), "Predictions", name)
-            guesses = f"Its guesses for the blanks (framed) average {filled.mean_of_blanks:z.2f}. " * bool(blanks)
+            guesses = f"Its guesses for the blanks (framed) average {filled.mean_of_blanks:z.2f}. " if blanks else ""
             st.text(f"{guesses}On the known ratings it is off by {filled.known_error:.2f}.")
 
 

@@ -21,7 +21,7 @@ def _show(view: View) -> None:
     with right.container(gap="xsmall"):
         user = pick_row(view, "listener", "Who prefers the row's album to the column's?", clicks.users.labels, 0)
         signs, albums = preferences(clicks, user), clicks.items.labels
-        marks = [[_MARKS[sign] * (i != j) for j, sign in enumerate(row)] for i, row in enumerate(signs.tolist())]
+        marks = [["" if i == j else _MARKS[sign] for j, sign in enumerate(row)] for i, row in enumerate(signs.tolist())]
         chart(verdict_grid(signs, marks, albums, albums, 320, 26), "Which album is preferred to which", "pairs")
         clicked, counts = int(clicks.user_counts[user]), pair_counts(clicks)
         others = len(albums) - clicked

@@ -41,9 +41,7 @@ def view_of(page: View, name: str) -> View:
 
 def reset(lesson: Lesson, view: View) -> None:
     lesson.table.fill(lesson.table.start())
-    for key in list(st.session_state):
-        if str(key).startswith(view.key("")):
-            del st.session_state[key]
+    view.forget_all()
 
 
 def show_lesson(lesson: Lesson, view: View) -> None:

@@ -45,15 +45,13 @@ def _show(view: View) -> None:
             _show_pmi(embedding, vocabulary, shift)
         return
     with left:
-        st.session_state.setdefault(view.key("query"), word_search.QUERY)
         query = st.text_input(
             "Query",
-            key=view.key("query"),
             max_chars=word_search.LONGEST_DOCUMENT,
-            persist_state="session",
             label_visibility="collapsed",
             icon=":material/search:",
             placeholder="Search the documents",
+            **view.tie("query", word_search.QUERY),
         )
         found = word_search.search(corpus, embedding.model, query)
         _explain(corpus, found)
