@@ -8,18 +8,23 @@ import plotly.graph_objects as go
 
 from recsys_core.explain import Window
 from recsys_core.figures import style
+from recsys_core.figures.cell_text import cell_text
 
 NUMBERS_UP_TO = 12  # columns; with more, numbers do not fit in the cells
+_ROW_OF_TYPE = 370  # the letters in a row times their size, as fits a phone
 
 
 def _numbers(values: np.ndarray, spec: str) -> list[list[str]]:
     return [["" if np.isnan(value) else format(value, spec) for value in row] for row in values.tolist()]
 
 
-def _cells(values: np.ndarray, text: list[list[str]], low: float, high: float, scale: Any) -> dict[str, Any]:
-    numbers = {"text": text, "texttemplate": "%{text}"} if values.shape[1] <= NUMBERS_UP_TO else {}
+def _cells(values: np.ndarray, text: list[list[str]], low: float, high: float, scale: Any) -> list[dict[str, Any]]:
     limits = {"zmin": low if high > low else high - 1, "zmax": high, "colorscale": scale, "showscale": False}
-    return {"type": "heatmap", "z": values, "xgap": 1, "ygap": 1, "hoverinfo": "skip", **limits, **numbers}
+    heatmap = {"type": "heatmap", "z": values, "xgap": 1, "ygap": 1, "hoverinfo": "skip", **limits}
+    if values.shape[1] > NUMBERS_UP_TO:
+        return [heatmap]
+    letters = values.shape[1] * max(len(cell) for row in text for cell in row)
+    return [heatmap, cell_text(heatmap, text, int(np.clip(_ROW_OF_TYPE / max(letters, 1), 8, 13)))]
 
 
 def _grid(traces: list[dict[str, Any]], rows: Sequence[Any] | Any, columns: Sequence[Any] | Any) -> go.Figure:
@@ -34,7 +39,8 @@ def _grid(traces: list[dict[str, Any]], rows: Sequence[Any] | Any, columns: Sequ
     margin = {"l": 8, "r": 8 if upright else 3 * longest, "t": 28 if upright else 24 + 4.4 * longest, "b": 4}
     height = int(margin["t"]) + 4 + row_height * len(rows)
     layout = {"xaxis": x_axis, "yaxis": y_axis, "margin": margin, "showlegend": False, "dragmode": False}
-    return style.figure(traces, "", "", height, **layout)
+    # With no limit to the distance, the whole of a cell belongs to the point at its middle.
+    return style.figure(traces, "", "", height, hovermode="closest", hoverdistance=-1, **layout)
 
 
 def _hover(rows: Any, columns: Any, notes: list[list[str]], positions: np.ndarray | None = None) -> dict[str, Any]:
@@ -91,7 +97,7 @@ def _states(window: Window) -> list[list[str]]:
 def known_matrix(window: Window) -> go.Figure:
     values = np.fmax(window.known, window.hidden)
     shade, (low, high) = (values, window.scale) if window.scale else (values * 0 + 0.6, (0, 1))
-    return _window_figure(window, [_cells(shade, _numbers(values, "g"), low, high, style.VALUES)], _states(window))
+    return _window_figure(window, _cells(shade, _numbers(values, "g"), low, high, style.VALUES), _states(window))
 
 
 def predicted_matrix(window: Window, selected: tuple[int, int] | None = None) -> go.Figure:
@@ -110,7 +116,7 @@ def predicted_matrix(window: Window, selected: tuple[int, int] | None = None) ->
         [f"{noun}: {round(value, 2):g}<br>{state}" for value, state in zip(*rows, strict=True)]
         for rows in zip(predicted.tolist(), _states(window), strict=True)
     ]
-    traces = [cells, _corner_dots(~np.isnan(window.known))]
+    traces = [*cells, _corner_dots(~np.isnan(window.known))]
     if selected:
         chosen = (window.users == selected[0])[:, None] & (window.items == selected[1])
         traces.append(_frames(chosen, style.PERSON, 4, 0.5))
@@ -120,4 +126,4 @@ def predicted_matrix(window: Window, selected: tuple[int, int] | None = None) ->
 def signed_matrix(values: np.ndarray, rows: Sequence[Any] | Any, columns: Sequence[Any] | Any) -> go.Figure:
     """Factors or similarities: blue above zero, red below."""
     reach, text = float(np.nanmax(np.abs(values), initial=1e-9)), _numbers(values, "z.2f")
-    return _grid([_cells(values, text, -reach, reach, style.SIGNED), _hover(rows, columns, text)], rows, columns)
+    return _grid([*_cells(values, text, -reach, reach, style.SIGNED), _hover(rows, columns, text)], rows, columns)

@@ -83,14 +83,20 @@ def choose(page, label, option):
     settle(page)
 
 
-def click_point(page, chart, trace, point):
-    """Click where Plotly drew a point of a scatter trace. Both are indexes, which may count from the end."""
+def point_on_screen(page, chart, trace, point):
+    """Where Plotly drew a point of a scatter trace. All are indexes; the last two may count from the end."""
     marker = page.get_by_test_id("stPlotlyChart").nth(chart).locator(".scatterlayer .trace")
     marker = marker.all()[trace].locator(".point").all()[point]
-    marker.scroll_into_view_if_needed()
+    marker.evaluate("point => point.scrollIntoView({block: 'center'})")
     box = marker.bounding_box()
-    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-    page.wait_for_timeout(200)
-    page.mouse.down()
-    page.mouse.up()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def touch(page, x, y):
+    """With a finger where the device has a touch screen, else with the mouse. Neither hovers first."""
+    (page.touchscreen.tap if page.evaluate("navigator.maxTouchPoints") else page.mouse.click)(x, y)
     settle(page)
+
+
+def click_point(page, chart, trace, point):
+    touch(page, *point_on_screen(page, chart, trace, point))

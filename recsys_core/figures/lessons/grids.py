@@ -8,20 +8,20 @@ import numpy as np
 import plotly.graph_objects as go
 
 from recsys_core.figures import style
+from recsys_core.figures.cell_text import cell_text
 from recsys_core.figures.lessons.slide import TYPE_SIZE, slide
 
 Cell = tuple[int, int]  # row, column
 _GAP = 0.25  # between the factors and their product, in cells
 
 
-def _cells(values: np.ndarray, scale: Any, low: float, high: float, text: Any = None, **place: float) -> dict[str, Any]:
+def _cells(values: np.ndarray, scale: Any, low: float, high: float, **place: float) -> dict[str, Any]:
     return {
         "type": "heatmap",
         "z": values,
         "colorscale": scale,
         "zmin": low,
         "zmax": high,
-        **({} if text is None else {"text": text, "texttemplate": "%{text}", "textfont": {"size": TYPE_SIZE + 1}}),
         "showscale": False,
         "xgap": 2,
         "ygap": 2,
@@ -32,6 +32,11 @@ def _cells(values: np.ndarray, scale: Any, low: float, high: float, text: Any = 
 
 def _numbers(values: np.ndarray, digits: int) -> list[list[str]]:
     return [["" if np.isnan(v) else f"{v:z.{digits}f}".replace("-", "−") for v in row] for row in values.tolist()]
+
+
+def _numbered(values: np.ndarray, scale: Any, low: float, high: float, **place: float) -> list[dict[str, Any]]:
+    cells = _cells(values, scale, low, high, **place)
+    return [cells, cell_text(cells, _numbers(values, 2), TYPE_SIZE)]
 
 
 def _frames(cells: Iterable[Cell], colour: str, dash: str = "solid") -> list[dict[str, Any]]:
@@ -63,8 +68,8 @@ def _grid(
 
 
 def similarity_grid(values: np.ndarray, names: Sequence[str], chosen: Iterable[Cell], height: int) -> go.Figure:
-    cells = _cells(values, style.SIGNED, -1, 1, _numbers(values, 2))
-    return _grid([cells], names, names, height, shapes=_frames(chosen, style.PERSON))
+    cells = _numbered(values, style.SIGNED, -1, 1)
+    return _grid(cells, names, names, height, shapes=_frames(chosen, style.PERSON))
 
 
 def _known(ratings: np.ndarray) -> dict[str, Any]:
@@ -77,8 +82,8 @@ def _known(ratings: np.ndarray) -> dict[str, Any]:
 def rating_grid(
     predictions: np.ndarray, ratings: np.ndarray, users: Any, items: Any, chosen: Iterable[Cell], height: int
 ) -> go.Figure:
-    cells = _cells(predictions, style.VALUES, 0, 5, _numbers(predictions, 2))
-    return _grid([cells, _known(ratings)], users, items, height, shapes=_frames(chosen, style.PERSON))
+    cells = _numbered(predictions, style.VALUES, 0, 5)
+    return _grid([*cells, _known(ratings)], users, items, height, shapes=_frames(chosen, style.PERSON))
 
 
 def product_grid(
@@ -87,9 +92,9 @@ def product_grid(
     """W on the left and Hᵀ on top, so that a cell lies where its row and its column meet."""
     start, tastes = -2 - _GAP, ["Taste 1", "Taste 2"]
     traces = [
-        _cells(w, style.SIGNED, -4, 4, _numbers(w, 2), x0=start),
-        _cells(h.T, style.SIGNED, -4, 4, _numbers(h.T, 2), y0=start),
-        _cells(product, style.VALUES, 0, 5, _numbers(product, 2)),
+        *_numbered(w, style.SIGNED, -4, 4, x0=start),
+        *_numbered(h.T, style.SIGNED, -4, 4, y0=start),
+        *_numbered(product, style.VALUES, 0, 5),
         _known(ratings),
     ]
     key = {"x": start + 0.5, "y": start + 0.5, "text": "<b>Hᵀ</b> →<br><b>W</b> ↓", "showarrow": False}
@@ -101,7 +106,8 @@ def verdict_grid(
     signs: np.ndarray, text: list[list[str]], rows: Any, columns: Any, height: int, size: int = TYPE_SIZE + 2
 ) -> go.Figure:
     """Cells that are for (1), against (−1) or undecided (0). `text` must be our own."""
-    return _grid([_cells(signs, style.SIGNED, -1, 1, text) | {"textfont": {"size": size}}], rows, columns, height)
+    cells = _cells(signs, style.SIGNED, -1, 1)
+    return _grid([cells, cell_text(cells, text, size)], rows, columns, height)
 
 
 def word_grid(values: np.ndarray, rows: Sequence[str], words: Sequence[str], height: int) -> go.Figure:

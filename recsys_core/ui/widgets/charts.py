@@ -1,6 +1,8 @@
-"""Drawing figures."""
+"""Drawing figures, saving them as images, and answering taps on them."""
 
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import plotly.graph_objects as go
@@ -8,20 +10,42 @@ import streamlit as st
 
 _CONFIG = {
     "displaylogo": False,
-    "modeBarButtonsToRemove": ["select2d", "lasso2d", "autoScale2d", "zoomIn2d", "zoomOut2d"],
+    "displayModeBar": True,  # a finger cannot hover
+    "doubleClick": "reset",
+    "showTips": False,
+    "modeBarButtonsToRemove": ["toImage", "select2d", "lasso2d", "autoScale2d", "zoomIn2d", "zoomOut2d"],
 }
 
 
+def equip_charts() -> None:
+    """Once a page: gives every chart a toolbar at its side, with a button that saves it."""
+    tools = st.components.v2.component(
+        "chart_toolbar", js=_source("chart_toolbar.js"), css=_source("chart_toolbar.css"), isolate_styles=False
+    )
+    tools(key="chart_toolbar")
+
+
 def chart(figure: go.Figure, alt: str, key: str | None = None) -> None:
+    """`alt` is also the title and the file name of the saved image."""
     st.plotly_chart(figure, config=_CONFIG, key=key, alt=alt)
 
 
 def clickable_chart(figure: go.Figure, alt: str, key: str, on_click: Callable[[Any], None]) -> None:
-    """`on_click` gets the point's customdata before the page is drawn again."""
+    """`on_click` gets the customdata of the point nearest to a click or a tap, before the page is drawn again."""
+    taps = f"{key}/taps"
 
-    def clicked() -> None:
-        for point in st.session_state[key].selection.points[:1]:
-            if "customdata" in point:
-                on_click(point["customdata"])
+    def tapped() -> None:
+        if (point := st.session_state[taps].get("tap")) is not None:
+            on_click(point["customdata"])
 
-    st.plotly_chart(figure, config=_CONFIG, key=key, alt=alt, on_select=clicked, selection_mode="points")
+    if figure.layout.dragmode is None:
+        figure.update_layout(dragmode="pan")  # or a click that slips would zoom in on nothing
+    with st.container(gap=None):
+        chart(figure, alt, key)
+        listener = st.components.v2.component("chart_taps", js=_source("chart_taps.js"), isolate_styles=False)
+        listener(key=taps, on_tap_change=tapped, height=0)
+
+
+@cache
+def _source(name: str) -> str:
+    return Path(__file__).with_name(name).read_text("utf-8")

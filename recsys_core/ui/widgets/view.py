@@ -32,6 +32,10 @@ class View(Binding):
         by_text = {as_text(option): option for option in options}
         default = next(iter(options)) if default is None else default
         tie = self.tie(name, default, by_text.__getitem__, lambda value: value in options)
+        # The browser holds a choice by its label, and keeps an outdated one unless the value is set again.
+        if self.get(f"{name}/labels", labels := hash(tuple(options.items()))) != labels:
+            self.set(name, self.get(name))
+        self.set(f"{name}/labels", labels)
         more |= {"required": True} if widget in (st.segmented_control, st.pills) else {}
         value = widget(label, list(options), format_func=options.get, **tie, **more)
         self.parameters[name] = as_text(value)
@@ -64,8 +68,10 @@ class View(Binding):
             return default is None if value is None else id_search.find(ids, value) is not None
 
         start = None if default is None else ids.labels[default]
-        if (typed := self.get(name)) and not fits(typed):
-            st.toast("Nothing in the data has that name or id.", icon=":material/search_off:")
+        if typed := self.get(name):
+            found = _labels_for(ids, counts, [typed])
+            if found != [typed]:
+                self.set(name, found[0] if found else start)
         tie = self.tie(name, start, lambda one: ids.labels[ids.index.get_loc(one)], fits)
         current = self.get(name)
         options = id_search.options(ids, counts, [current] if current else [])
@@ -79,11 +85,13 @@ class View(Binding):
         def parse(text: str) -> list[str]:
             return [ids.labels[ids.index.get_loc(one)] for one in text.split(_SEPARATOR)[: more["max_selections"]]]
 
-        tie = self.tie(name, [], parse, lambda labels: all(id_search.find(ids, one) is not None for one in labels))
-        options = id_search.options(ids, counts, self.get(name))
-        positions = np.array(
-            [id_search.find(ids, one) for one in st.multiselect(label, options, select_all=False, **tie, **more)], int
-        )
+        tie = self.tie(name, [], parse)
+        if (chosen := _labels_for(ids, counts, self.get(name))) != self.get(name):
+            self.set(name, chosen)
+        if len(ids) > id_search.MOST_OPTIONS:
+            more |= {"accept_new_options": True, "placeholder": "Choose, or type any name or id"}
+        labels = st.multiselect(label, id_search.options(ids, counts, chosen), select_all=False, **tie, **more)
+        positions = np.array([id_search.find(ids, one) for one in labels], int)
         if len(positions):
             self.parameters[name] = _SEPARATOR.join(ids.ids[positions])
         return positions
@@ -104,3 +112,11 @@ class View(Binding):
         """For state that is no single control."""
         if text:
             self.parameters[name] = text
+
+
+def _labels_for(ids: IdMap, counts: np.ndarray, typed: list[str]) -> list[str]:
+    """Each once. What matches nothing is dropped, with a word to the visitor."""
+    labels = [id_search.label_for(ids, counts, text) for text in typed]
+    if None in labels:
+        st.toast("Nothing in the data has that name or id.", icon=":material/search_off:")
+    return [label for label in dict.fromkeys(labels) if label is not None]

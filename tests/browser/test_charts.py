@@ -1,0 +1,81 @@
+"""Taps on charts, their toolbars, and the images that they save."""
+
+import re
+from urllib.parse import quote_plus
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+import recsys_core as rc
+from tests.browser.driving import choose, click_point, point_on_screen, touch, visit
+
+pytestmark = pytest.mark.browser
+# The points that can be chosen and have no other within a few pixels, as drawn on the screen.
+LONE_POINTS = """plot => {
+    const points = [...plot.querySelectorAll('.scatterlayer .trace')].flatMap((trace, t) =>
+        [...trace.querySelectorAll('.point')].map((point, n) => {
+            const box = point.getBoundingClientRect(), owner = trace.__data__[0].trace;
+            return {t, n, x: box.x + box.width / 2, y: box.y + box.height / 2, data: owner.customdata?.[n]};
+        })).filter(point => point.data);
+    return points.filter(a => points.every(b => a === b || Math.hypot(a.x - b.x, a.y - b.y) > 4));
+}"""
+
+
+@pytest.fixture(params=["page", "phone"])
+def device(request):
+    return request.getfixturevalue(request.param)
+
+
+def expect_in_address(page, name, value):
+    expect(page).to_have_url(re.compile(rf"[?&]{name}={re.escape(quote_plus(value))}(&|$)"))
+
+
+def test_every_tap_explains_the_cell_under_it(device):
+    visit(device, "/matrix?data=tutorial&algorithm=biased_mf")
+    users, items = (device.locator(".js-plotly-plot").first.locator(f".{axis}tick text") for axis in "yx")
+    users, items = users.all_text_contents(), items.all_text_contents()
+    # The last tap repeats the first on a chart that has not changed since.
+    for chart, row, column in [(0, 1, 1), (1, 0, 4), (1, 3, 2), (0, 1, 1)]:
+        middle, beside = (point_on_screen(device, chart, -1, row * len(items) + n) for n in (column, column - 1))
+        x, y = point_on_screen(device, chart, -1, row * len(items) + column)
+        touch(device, x - 0.42 * (middle[0] - beside[0]), y + 12)
+        expect_in_address(device, "cell", f"{users[row]}|{items[column]}")
+
+
+def test_every_tap_on_the_map_chooses_the_point_under_it(device):
+    data = rc.load_sample("films")
+    visit(device, "/map?data=films")
+    for place in (0, -1, 7):
+        point = device.locator(".js-plotly-plot").first.evaluate(LONE_POINTS)[place]
+        click_point(device, 0, point["t"], point["n"])
+        side, position = map(int, point["data"].split(":"))
+        expect_in_address(device, ("item", "person")[side], (data.items, data.users)[side].ids[position])
+
+
+def test_finding_a_viewer_frees_the_box_of_the_film(page):
+    visit(page, "/map?data=films")
+    choose(page, "Find a film", "Toy Story (1995)")
+    choose(page, "Find a viewer", "213")
+    expect(page.get_by_role("combobox", name="Find a film")).to_have_value("")
+    choose(page, "Find a film", "Toy Story (1995)")
+    expect(page.get_by_role("combobox", name="Find a viewer")).to_have_value("")
+    expect_in_address(page, "item", "1")
+
+
+@pytest.mark.parametrize(("visitor", "scheme", "paper"), [("page", "light", 255), ("phone", "dark", 14)])
+def test_a_chart_saves_as_a_slide_from_a_toolbar_beside_it(request, visitor, scheme, paper):
+    page = request.getfixturevalue(visitor)
+    page.emulate_media(color_scheme=scheme)
+    visit(page, "/lessons?lesson=auc")
+    figure = page.get_by_role("figure", name="The ROC staircase")
+    drawing, toolbar = (figure.locator(part).first.bounding_box() for part in (".main-svg", ".modebar"))
+    assert drawing["x"] + drawing["width"] <= toolbar["x"] + 1 <= page.viewport_size["width"] - toolbar["width"]
+    button = figure.get_by_role("button", name="Save as image")
+    with page.expect_download() as saved:
+        button.tap() if visitor == "phone" else button.click()
+    assert saved.value.suggested_filename == "tastemap-the-roc-staircase.png"
+    pixels = np.array(Image.open(saved.value.path()).convert("RGBA"))
+    assert pixels.shape == (1080, 1920, 4) and (pixels[..., 3] == 255).all() and pixels[0, 0, 0] == paper
+    assert (pixels[200:, :, 0] != paper).mean() > 0.2  # the area under the staircase
