@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import logging
 import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
 
 from recsys_core.compute import Supervisor, supervised, thread_limit
 from recsys_core.errors import PastDeadline
+from recsys_core.evaluation import Training, Tuning
 from recsys_core.limits import MEGABYTE, Cost, app_limits, is_local
 from recsys_core.server.allocator import return_memory
 
@@ -29,7 +30,7 @@ class Job:
     on_failure: Callable[[Exception], None]
     fraction: float = 0.0
     note: str = ""
-    live: Any = None  # what a page may draw while the job runs
+    live: Training | Tuning | None = None  # what a page may draw while the job runs
     stop_requested: bool = False
     stops_itself: bool = False  # the work watches `stop_requested` and keeps what it has
     abandoned: bool = False  # nobody wants even that
@@ -39,6 +40,12 @@ class Job:
     @property
     def is_long(self) -> bool:
         return self.cost.seconds > _LONG_SECONDS
+
+    def fail(self, error: Exception) -> None:
+        try:
+            self.on_failure(error)
+        except Exception:  # it would end the worker
+            logging.getLogger(__name__).exception("A job's failure could not be reported")
 
 
 class JobQueue:
@@ -73,7 +80,7 @@ class JobQueue:
                 return
             self._waiting.remove(job)
             self._changed.notify_all()
-        job.on_failure(Stopped())
+        job.fail(Stopped())
         job.done.set()
 
     def _next(self) -> Job | None:
@@ -100,7 +107,7 @@ class JobQueue:
             with supervised(self._supervisor(job, job.started)):
                 job.work(job)
         except Exception as error:  # whatever goes wrong belongs to this job alone
-            job.on_failure(error)
+            job.fail(error)
         finally:
             job.live = None
             return_memory()

@@ -75,3 +75,15 @@ def test_a_job_ends_at_its_deadline(monkeypatch):
     endless = Held(JobQueue())
     assert endless.job.done.wait(20)
     assert "limit of 1 second" in str(endless.failures[0])
+
+
+def test_a_failure_that_cannot_be_reported_costs_no_worker():
+    queue = JobQueue()
+    broken = [Job("Broken", Cost(1, 0), lambda job: 1 / 0, lambda error: [][0]) for _ in range(3)]
+    for job in broken:
+        queue.submit(job)
+    assert all(job.done.wait(10) for job in broken)
+    both = Held(queue), Held(queue)
+    assert all(one.running.wait(10) for one in both)
+    for one in both:
+        one.finish()
