@@ -23,7 +23,7 @@ def cell_text(heatmap: dict[str, Any], text: Sequence[Sequence[str]], size: int)
         "mode": "text",
         "x": x + heatmap.get("x0", 0),
         "y": y + heatmap.get("y0", 0),
-        "text": [text[row][column] for row, column in zip(y, x, strict=True)],
+        "text": [text[row][column] for row, column in zip(y.tolist(), x.tolist(), strict=True)],
         "textfont": {"size": size, "color": np.where(luminance > _EVEN_LUMINANCE, "black", "white").tolist()},
         "hoverinfo": "skip",
         "showlegend": False,

@@ -4,10 +4,10 @@ from recsys_core.lessons import editable, word_search
 from recsys_core.lessons.auc import count, read_scores, score_table
 from recsys_core.lessons.biases import parts, stages
 from recsys_core.lessons.bpr import LEARNING_RATE, MOST_TRIPLES, Draw, replay_triples
-from recsys_core.lessons.editable import as_matrix, read_clicks, read_ratings
+from recsys_core.lessons.editable import as_matrix, places_of, read_clicks, read_ratings
 from recsys_core.lessons.experiments import EXPERIMENTS, SEEDS, Experiment, seeded
 from recsys_core.lessons.gradient_descent import MOST_EPOCHS, Path, descend, film_table, read_problem
-from recsys_core.lessons.hidden_tastes import Update, filling, replay, three_fillings, tutorial_mf
+from recsys_core.lessons.hidden_tastes import Update, filling, not_in_print, replay, three_fillings, tutorial_mf
 from recsys_core.lessons.item_pairs import pair_counts, preferences
 from recsys_core.lessons.neighbours import Vote, vote
 
@@ -28,8 +28,10 @@ __all__ = [
     "editable",
     "filling",
     "film_table",
+    "not_in_print",
     "pair_counts",
     "parts",
+    "places_of",
     "preferences",
     "read_clicks",
     "read_problem",

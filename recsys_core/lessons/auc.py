@@ -8,11 +8,12 @@ import pandas as pd
 from recsys_core.algorithms import Popularity
 from recsys_core.errors import DataError
 from recsys_core.evaluation import list_quality
-from recsys_core.lessons.editable import ALBUMS, Sheet, as_dataset, complete_rows, read_sheet
+from recsys_core.lessons.editable import ALBUMS, TICK, Sheet, as_dataset, complete_rows, read_sheet
 from recsys_core.models import Biases, BiasModel, Centring
 
 # Scores for the lecture's four albums. The first three are its examples.
 EXAMPLES = {"first": (2, 8, 3, 7), "second": (3, 7, 2, 8), "third": (5, 8, 2, 3), "level": (5, 5, 5, 5)}
+_SCORES = (-1000.0, 1000.0)
 _ROC_POINTS = 1001  # so close that a step looks upright
 
 
@@ -29,11 +30,12 @@ class Count(NamedTuple):
 
 def score_table(example: str) -> pd.DataFrame:
     albums = [album for album in ALBUMS if album != "Pet Sounds"]
-    return pd.DataFrame({"Album": albums, "Clicked": [False, True] * 2, "Score": list(map(str, EXAMPLES[example]))})
+    clicked = pd.array([False, True] * 2, "boolean")  # may be missing, as the Delete key leaves a tick
+    return pd.DataFrame({"Album": albums, "Clicked": clicked, "Score": list(map(str, EXAMPLES[example]))})
 
 
 def read_scores(table: pd.DataFrame) -> tuple[Sheet, list[str]]:
-    sheet = read_sheet(table, -1000, 1000)
+    sheet = read_sheet(table, [TICK, _SCORES])
     sheet = complete_rows(sheet, ~np.isnan(sheet.values[:, 1]), "no score")
     return sheet, sheet.remarks
 

@@ -9,6 +9,7 @@ from recsys_core.algorithms import Bpr, configure
 from recsys_core.data import Dataset
 from recsys_core.errors import DataError
 from recsys_core.evaluation import list_quality
+from recsys_core.lessons.item_pairs import pair_counts
 from recsys_core.models import FactorModel
 
 MOST_TRIPLES = 150
@@ -41,7 +42,7 @@ class Progress(NamedTuple):
 
 def replay_triples(clicks: Dataset, steps: int, regularization: float) -> Progress:
     """The first `steps` of one fixed series of triples."""
-    if not ((clicks.user_counts > 0) & (clicks.user_counts < np.count_nonzero(clicks.item_counts))).any():
+    if not pair_counts(clicks).any():
         raise DataError("There is no triple to draw: somebody must click one album and skip one that another clicked.")
     settings = {"learning_rate": LEARNING_RATE, "regularization": regularization, "initial_spread": _SPREAD}
     algorithm = configure("bpr", clicks, "textbook", factors=2, **settings)

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from recsys_core.algorithms import Mf, configure
-from recsys_core.errors import DataError
-from recsys_core.lessons.editable import FILMS, as_dataset, complete_rows, read_sheet
+from recsys_core.lessons.editable import FILMS, STARS, as_dataset, complete_rows, read_sheet, refusal
 
 START = np.array([-1.0, -1.0])
 MOST_EPOCHS = 100
+_TRAITS = (-5.0, 5.0)
 _FARTHEST = 1e6
 Ending = Literal["epochs", "tolerance", "diverged"]
 
@@ -45,10 +45,12 @@ def film_table() -> pd.DataFrame:
 
 
 def read_problem(table: pd.DataFrame) -> tuple[Problem, list[str]]:
-    sheet = read_sheet(table, -5, 5)
-    _, values, remarks = complete_rows(sheet, ~np.isnan(sheet.values).any(1), "a number missing")
+    sheet = read_sheet(table, [_TRAITS, _TRAITS, STARS])
+    _, values, remarks, _ = complete_rows(sheet, ~np.isnan(sheet.values).any(1), "a number missing")
     if not values[:, :2].any():
-        raise DataError("There is no slope to follow. Give a film some action or romance and a rating, or press Reset.")
+        raise refusal(
+            "There is no slope to follow. Give a film some action or romance and a rating, or press Reset.", remarks
+        )
     return Problem(values[:, :2], values[:, 2]), remarks
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from recsys_core.algorithms import Mf, configure, trained
 from recsys_core.data import Dataset
 from recsys_core.evaluation import RatingErrors
-from recsys_core.lessons.editable import FILMS, PEOPLE, as_matrix
+from recsys_core.lessons.editable import as_matrix, places_of
 from recsys_core.models import FactorModel, Model
 
 SEED = 17  # on the tutorial's table, it leaves both tastes pointing the positive way
@@ -48,10 +48,10 @@ def replay(data: Dataset, steps: int, printed: bool = False) -> tuple[FactorMode
     descent = tutorial_mf(data).start(data, SEED)
     w, h = descent.parameters.w[:, :2], descent.parameters.h[:, :2]
     if printed:
-        sides = (w, data.users, PEOPLE, _PRINTED_W), (h, data.items, FILMS, np.transpose(_PRINTED_H_TRANSPOSED))
-        for vectors, ids, names, values in sides:
-            positions = ids.positions(names)
-            vectors[positions[positions >= 0]] = np.array(values)[positions >= 0]
+        for vectors, ids, values in (w, data.users, _PRINTED_W), (h, data.items, np.transpose(_PRINTED_H_TRANSPOSED)):
+            places = np.array(places_of(ids))
+            in_print = np.flatnonzero(places < len(values))
+            vectors[in_print] = np.array(values)[places[in_print]]
     if not steps:
         return descent.model(), None
     epochs, turn = divmod(steps - 1, len(data))
@@ -68,6 +68,11 @@ def replay(data: Dataset, steps: int, printed: bool = False) -> tuple[FactorMode
     descent.apply(descent.ratings[turn : turn + 1])
     after, guess_after = state()
     return descent.model(), Update(user, item, rating, before, after, guess_before, guess_after)
+
+
+def not_in_print(data: Dataset) -> list[str]:
+    """The people in added rows, for whom the tutorial has no factors."""
+    return list(data.users.labels[np.array(places_of(data.users)) >= len(_PRINTED_W)])
 
 
 def filling(model: Model) -> Filling:

@@ -12,5 +12,5 @@ def preferences(clicks: Dataset, user: int) -> np.ndarray:
 
 
 def pair_counts(clicks: Dataset) -> np.ndarray:
-    """For each user, how many triples BPR could draw."""
-    return clicks.user_counts * (len(clicks.items) - clicks.user_counts)
+    """For each user, how many triples BPR could draw. It never draws an item that nobody clicked."""
+    return clicks.user_counts * (np.count_nonzero(clicks.item_counts) - clicks.user_counts)

@@ -12,7 +12,7 @@ from recsys_core.algorithms import Ppmi, configure, trained
 from recsys_core.data import Dataset, listed
 from recsys_core.errors import DataError
 from recsys_core.explain import principal_plane
-from recsys_core.lessons.editable import as_dataset, cell_text, first_rows
+from recsys_core.lessons.editable import as_dataset, cell_text, first_rows, quoted, shortened
 from recsys_core.models import FactorModel, History
 
 MOST_DOCUMENTS = 12
@@ -39,6 +39,7 @@ class Corpus(NamedTuple):
     texts: list[str]
     places: list[dict[int, int]]  # for each document, the word at each of its places that holds a kept one
     data: Dataset  # documents × words
+    left_out: list[str]  # the words beyond the limit
 
 
 class Embedding(NamedTuple):
@@ -64,19 +65,42 @@ def _tokens(text: str) -> list[str]:
 
 def read_corpus(table: pd.DataFrame) -> tuple[Corpus, list[str]]:
     rows, remarks = first_rows(table, MOST_DOCUMENTS)
-    texts = [cell_text(cell, LONGEST_DOCUMENT) for (cell,) in rows]
+    texts = []
+    for number, (typed,) in enumerate(rows, 1):
+        text, cut = shortened(typed, LONGEST_DOCUMENT, f"Row {number}")
+        texts.append(text)
+        remarks += cut
     counts = Counter(word for text in texts for word in _tokens(text) if word not in _SKIPPED)
     if len(counts) < 2:
         raise DataError("The documents need at least two words other than small ones such as “the”. Or press Reset.")
-    if len(counts) > MOST_WORDS:
-        remarks.append(f"Only the {MOST_WORDS} most frequent of the {len(counts)} words are used.")
     kept = dict(counts.most_common(MOST_WORDS))
+    if left_out := [word for word in counts if word not in kept]:
+        remarks.append(f"Only the {MOST_WORDS} most frequent words are used, which leaves out {_named(left_out)}.")
     vocabulary = {word: position for position, word in enumerate(word for word in counts if word in kept)}
     places = [{n: vocabulary[word] for n, word in enumerate(_tokens(text)) if word in kept} for text in texts]
     if wordless := [str(number) for number, found in enumerate(places, 1) if not found]:
         remarks.append(f"Left out, with no word to use: row {listed(wordless)}.")
     texts, places = [text for text, found in zip(texts, places, strict=True) if found], list(filter(None, places))
-    return Corpus(texts, places, _baskets([list(found.values()) for found in places], list(vocabulary))), remarks
+    data = _baskets([list(found.values()) for found in places], list(vocabulary))
+    return Corpus(texts, places, data, left_out), remarks
+
+
+def _named(words: list[str]) -> str:
+    return listed([quoted(word) for word in words])
+
+
+def read_query(corpus: Corpus, typed: str) -> tuple[str, list[str]]:
+    """The query within its limit, and a remark for each kind of word in it that cannot count."""
+    query, remarks = shortened(cell_text(typed), LONGEST_DOCUMENT, "The query")
+    reasons: dict[str, list[str]] = {}
+    for word in dict.fromkeys(_tokens(query)):
+        if word in _SKIPPED:
+            reasons.setdefault("Skipped as too common", []).append(word)
+        elif word in corpus.left_out:
+            reasons.setdefault(f"In the documents, but not among the {MOST_WORDS} words used", []).append(word)
+        elif word not in corpus.data.items.index:
+            reasons.setdefault("In no document", []).append(word)
+    return query, remarks + [f"{reason}: {_named(words)}." for reason, words in reasons.items()]
 
 
 def _baskets(baskets: list[list[int]], words: list[str]) -> Dataset:
@@ -114,7 +138,7 @@ def _person_of(model: FactorModel, words: np.ndarray) -> FactorModel:
 def search(corpus: Corpus, model: FactorModel, query: str) -> Search | None:
     """None if the corpus has no word of the query."""
     data = corpus.data
-    positions = data.items.positions(_tokens(query[:LONGEST_DOCUMENT]))
+    positions = data.items.positions(_tokens(query))
     words = pd.unique(positions[positions >= 0])
     if not len(words):
         return None

@@ -7,8 +7,10 @@ from sklearn.metrics import roc_auc_score
 from recsys_core.algorithms import configure
 from recsys_core.lessons import bpr
 from recsys_core.lessons.auc import count, read_scores, score_table
-from recsys_core.lessons.editable import Sheet, album_table, as_matrix, read_clicks
+from recsys_core.lessons.editable import ALBUMS, Sheet, album_table, as_matrix, read_clicks
 from recsys_core.lessons.item_pairs import pair_counts, preferences
+
+ALEX = 0
 
 
 @pytest.fixture
@@ -54,7 +56,7 @@ def test_auc_climbs_and_alex_is_offered_illmatic(clicks):
     rows = zip(~np.isnan(as_matrix(clicks)), model.scores().to_numpy(), strict=True)
     assert auc[bpr.MOST_TRIPLES] == pytest.approx(np.mean([roc_auc_score(*row) for row in rows]))
     assert auc[0] < 0.6 and auc[bpr.MOST_TRIPLES] > 0.9
-    assert model.recommend("Alex", 1).item.tolist() == ["Illmatic"]
+    assert model.recommend(ALEX, 1).item.tolist() == [str(ALBUMS.index("Illmatic"))]
 
 
 def test_a_narrower_prior_gives_smaller_vectors(clicks):
@@ -62,3 +64,9 @@ def test_a_narrower_prior_gives_smaller_vectors(clicks):
         np.linalg.norm(bpr.replay_triples(clicks, bpr.MOST_TRIPLES, penalty).model.h) for penalty in (0, 0.03, 0.3, 1)
     ]
     assert (np.diff(sizes) < 0).all() and sizes[-1] < 0.05 * sizes[0]
+
+
+def test_pairs_with_an_album_that_nobody_clicked_are_not_counted_for_bpr():
+    clicks = read_clicks(album_table().assign(Illmatic=False))[0]
+    drawn = set(map(tuple, configure("bpr", clicks, "textbook").start(clicks, 0).draw(3000).T.tolist()))
+    assert pair_counts(clicks).sum() == len(drawn)

@@ -89,3 +89,12 @@ def test_a_generous_person_is_taken_up_by_their_bias():
     data, (remark,) = read_ratings(edited(tutorial_table(), fives))
     _, generosity, _, taste = biases.parts(biases.stages(data, False)[-1], STEVE, TITANIC)
     assert generosity > 1 > 2 * abs(taste) and "Steve" in remark
+
+
+def test_printed_factors_stay_with_their_row_whatever_its_name(data):
+    cleared = {(JOE, column): "" for column in tutorial_table()}
+    changed = read_ratings(
+        edited(tutorial_table(), cleared | {(STEVE, "Name"): "Zoe"}, [{"Name": "Steve", "Titanic": "1"}])
+    )[0]
+    np.testing.assert_array_equal(replay(changed, 0, printed=True)[0].w[:3], replay(data, 0, printed=True)[0].w[1:])
+    assert hidden_tastes.not_in_print(changed) == ["Steve"]

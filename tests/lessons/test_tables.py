@@ -13,14 +13,15 @@ from tests.lessons.editing import edited
 def test_the_starting_tables_are_the_samples(table, read, sample):
     data, remarks = read(table())
     assert not remarks
-    assert set(data.to_frame().itertuples(False)) == set(rc.load_sample(sample).to_frame().itertuples(False))
+    named = zip(data.users.labels[data.user], data.items.labels[data.item], data.value, strict=True)
+    assert set(named) == set(rc.load_sample(sample).to_frame().itertuples(False))
 
 
 @pytest.mark.parametrize("typed", ["great", "1e99", "-1", "6", "nan", "inf", "4 5", "9" * 500])
 def test_what_is_no_rating_counts_as_blank_and_is_named(typed):
     data, (remark,) = read_ratings(edited(tutorial_table(), {(0, "Titanic"): typed}))
     assert np.isnan(as_matrix(data)[0, 0]) and len(data) == 14
-    assert f"“{typed[:20]}”" in remark
+    assert remark.startswith(f"Joe, Titanic: “{typed[:20]}") and "from 0 to 5" in remark
 
 
 @pytest.mark.parametrize(("typed", "value"), [("3,5", 3.5), (" 2 ", 2), ("0", 0), ("4.25", 4.25)])
@@ -46,4 +47,15 @@ def test_rows_and_columns_with_nothing_in_them_are_left_out_and_named():
 def test_a_long_table_is_cut():
     rows = [{"Name": f"P{n}", "Titanic": "1", "Iron Man": "2"} for n in range(500)]
     data, remarks = read_ratings(edited(tutorial_table(), rows=rows))
-    assert len(data.users) == editable.MOST_ROWS and remarks == ["Only the first 8 rows are used."]
+    assert len(data.users) == editable.MOST_ROWS and len(remarks) == 1
+    assert "first 8 rows are used, which leaves out “P4”, “P5”" in remarks[0] and "488 more" in remarks[0]
+
+
+def test_a_long_name_is_cut_between_words_and_says_where():
+    data, (remark,) = read_ratings(edited(tutorial_table(), {(0, "Name"): "Joseph Maximilian Featherstone"}))
+    assert data.users.labels[0] == "Joseph Maximilian" and "“Featherstone” is left out" in remark
+
+
+def test_a_table_of_ratings_out_of_range_is_refused_for_that_reason():
+    with pytest.raises(rc.DataError, match="“9” is not a number from 0 to 5"):
+        read_ratings(tutorial_table().assign(**dict.fromkeys(editable.FILMS, "9")))

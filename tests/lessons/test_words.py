@@ -47,4 +47,14 @@ def test_the_corpus_has_limits_and_says_so():
     assert (
         len(corpus.data.items) == word_search.MOST_WORDS and max(map(len, corpus.texts)) <= word_search.LONGEST_DOCUMENT
     )
-    assert len(remarks) == 3
+    assert "first 12 rows" in remarks[0] and "Row 2 is longer than 120 characters, so “w0x21 w0x22" in remarks[1]
+    assert all(f"“{word}”" in remarks[-2] for word in corpus.left_out) and "w1x10" in corpus.left_out
+
+
+def test_each_word_of_a_query_that_cannot_count_is_named_with_its_reason():
+    corpus, _ = corpus_of(*(" ".join(f"w{row}x{n}" for n in range(11)) for row in range(3)))
+    assert word_search.read_query(corpus, "w0x0 the W2X10 zebra")[1] == [
+        "Skipped as too common: “the”.",
+        "In the documents, but not among the 32 words used: “w2x10”.",
+        "In no document: “zebra”.",
+    ]

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from pandas.api.types import is_bool_dtype
 
 from recsys_core.lessons.editable import ALBUMS, FILMS
 from recsys_core.ui.screens.lessons.screen import LESSONS
@@ -58,7 +59,7 @@ def test_odd_tables_get_a_sentence_and_no_traceback(link):
     app = open_page("lessons", **link)
 
     def blank(column, row):
-        return False if column.dtype == bool else None
+        return False if is_bool_dtype(column) else None
 
     def only_first_row(column, row):
         return blank(column, row) if row else column.tolist()[0]
@@ -67,7 +68,7 @@ def test_odd_tables_get_a_sentence_and_no_traceback(link):
     assert "Only the first" in page_text(edit(app, rows=[every_cell(app, blank)[0]] * 20))
     assert "left out" in page_text(edit(app, every_cell(app, only_first_row))).lower()
     for typed in ("5", "0", "1e-30", "1e300", "word"):
-        edit(app, every_cell(app, lambda column, _, typed=typed: column.dtype == bool or typed))
+        edit(app, every_cell(app, lambda column, _, typed=typed: is_bool_dtype(column) or typed))
         assert app.warning or app.get("plotly_chart")
         assert link["lesson"] == "words" or app.warning or "name of another" in page_text(app)
         assert "nan" not in formulas(app)

@@ -2,23 +2,28 @@
 
 from collections.abc import Mapping, Sequence
 from typing import Any
+from uuid import uuid4
 
 import streamlit as st
 
-from recsys_core.data import Dataset
+from recsys_core.data import Dataset, IdMap
+from recsys_core.lessons import places_of
 from recsys_core.ui.widgets.view import View
 
 _PAUSE_SECONDS = 0.45
+# Play takes ever longer strides, as ever less changes: a share of the steps so far, but so many frames at most.
+_STRIDE_DIVISOR, _MOST_FRAMES = 8, 150
 
 
-def pick_row(view: View, name: str, label: str, names: Sequence[str] | Any, default: int) -> int:
-    """By position, so that a name that the visitor typed never enters the address."""
-    return int(view.choice(name, label, dict(enumerate(names)), st.selectbox, min(default, len(names) - 1)))
+def pick_row(view: View, name: str, label: str, ids: IdMap, default: int) -> int:
+    """The position of a person or an item. It is chosen by its place in the table: no typed name enters the address."""
+    places = places_of(ids)
+    options = dict(zip(places, ids.labels, strict=True))
+    return places.index(view.choice(name, label, options, st.selectbox, default if default in places else places[-1]))
 
 
 def pick_cell(view: View, data: Dataset, person: int, film: int) -> tuple[int, int]:
-    user = pick_row(view, "person", "Person", data.users.labels, person)
-    return user, pick_row(view, "film", "Film", data.items.labels, film)
+    return pick_row(view, "person", "Person", data.users, person), pick_row(view, "film", "Film", data.items, film)
 
 
 def pick_number(view: View, name: str, label: str, values: Sequence[float], default: float, **more: Any) -> float:
@@ -27,37 +32,53 @@ def pick_number(view: View, name: str, label: str, values: Sequence[float], defa
 
 def stepper(view: View, label: str, strides: Mapping[str, int], most: int, default: int) -> int:
     """How many steps to show: a button for each stride, Play, and a slider to go back and forth."""
+    view.tie("steps", default, int, lambda steps: 0 <= steps <= most)
+    count = int(view.get("steps"))
+    view.set("playing", playing := view.get("playing", False) and count < most)
 
     def advance(stride: int) -> None:
         view.set("steps", min(view.get("steps") + stride, most))
 
     def play_or_pause() -> None:
-        view.set("playing", not view.get("playing"))
-        if view.get("playing") and view.get("steps") == most:
+        view.set("playing", not playing)
+        if view.get("steps") == most and not playing:
             view.set("steps", 0)
 
-    view.set("playing", view.get("playing", False) and view.get("steps", default) < most)
     row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
     with row:
         for title, stride in strides.items():
-            st.button(title, on_click=advance, args=(stride,), disabled=view.get("steps", default) == most)
-        title, icon = ("Pause", "pause") if view.get("playing") else ("Play", "play_arrow")
+            st.button(title, on_click=advance, args=(stride,), disabled=count == most)
+        title, icon = ("Pause", "pause") if playing else ("Play", "play_arrow")
         st.button(title, icon=f":material/{icon}:", type="primary", on_click=play_or_pause, key=view.key("play"))
         st.space("xxsmall")
-        count = view.slider("steps", label, 0, most, default, label_visibility="collapsed")
+        _step_slider(view, label, most, count)
 
     drawn = False
 
     @st.fragment(run_every=_PAUSE_SECONDS)
     def tick() -> None:
-        if drawn:  # by the timer, not by the page
-            # Ever longer strides, as ever less changes.
-            advance(max(most // 150, view.get("steps") // 8))
+        if drawn and view.get("playing"):  # by the timer, not by the page
+            advance(max(most // _MOST_FRAMES, view.get("steps") // _STRIDE_DIVISOR))
             st.rerun()
 
-    if view.get("playing"):
-        del view.parameters["steps"]  # or every frame would enter the browser's history
+    if playing:
         with row.container(width=1):
             tick()
         drawn = True
+    else:  # or every frame would enter the browser's history
+        view.carry("steps", str(count))
     return count
+
+
+def _step_slider(view: View, label: str, most: int, count: int) -> None:
+    """A count that the slider did not set gets a new slider: messages under way still carry the old one's value."""
+    if view.get("slider/at") != count:
+        view.set("slider/at", count)
+        view.set("slider/name", uuid4().hex)
+    name = f"slider/{view.get('slider/name')}"
+
+    def dragged() -> None:
+        view.set("steps", view.get(name))
+        view.set("slider/at", view.get(name))
+
+    st.slider(label, 0, most, count, key=view.key(name), on_change=dragged, label_visibility="collapsed")

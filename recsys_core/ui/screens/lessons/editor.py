@@ -6,12 +6,15 @@ from typing import Any, TypeVar
 
 import pandas as pd
 import streamlit as st
+from pandas.api.types import is_bool_dtype
 
 from recsys_core.lessons import editable
 from recsys_core.ui.widgets.view import View
 
 Read = TypeVar("Read")
 ROW_HEIGHT = 28
+_MOST_KEPT = 1000  # characters of a cell, between lessons; far more than any lesson uses
+_NAME_WIDTH, _MANY_COLUMNS = 130, 5
 # Whole titles do not fit five abreast in half a screen.
 _SHORT = {
     "Pulp Fiction": "Pulp",
@@ -38,7 +41,6 @@ class Editor:
     name: str
     start: Callable[[], pd.DataFrame]
     most_rows: int = editable.MOST_ROWS
-    longest_text: int = editable.LONGEST_NAME
 
     @property
     def _edits(self) -> _Edits:
@@ -55,38 +57,52 @@ class Editor:
         edits = self._edits
         if (key := view.key(f"table/{edits.version}")) not in st.session_state:
             edits.opened_with = edits.current
-        table = st.data_editor(
+        widths = _widths(edits.opened_with)
+        box = st.container(gap="xxsmall", key="lesson_table")
+        table = box.data_editor(
             edits.opened_with,
             key=key,
             num_rows="add" if len(edits.opened_with) < self.most_rows else "fixed",
-            column_config={name: self._column(edits.opened_with, name) for name in edits.opened_with},
+            column_config={name: _column(edits.opened_with, name, width) for name, width in widths.items()},
             hide_index=True,
             row_height=ROW_HEIGHT,
             height="content",
             placeholder="",
             alt=f"The {self.name}, to edit",
         )
-        edits.current = self._within_limits(table, edits.opened_with.dtypes)
+        box.html(_swipe_hint(sum(widths.values())))
+        edits.current = _as_opened(table.head(self.most_rows), edits.opened_with)
         result, remarks = read(table)
         if remarks:
             st.text(" ".join(remarks))
         return result
 
-    def _column(self, table: pd.DataFrame, name: str) -> Any:
-        label = _SHORT.get(name, name)
-        width = 38 + 7 * len(label)  # just the heading; the table shares out what is left
-        look: dict[str, Any] = {"label": label, "help": name if name in _SHORT else None, "width": width}
-        if table[name].dtype == bool:
-            return st.column_config.CheckboxColumn(**look, default=False)
-        if name == table.columns[0]:
-            look["width"] = width if len(table.columns) > 4 else 130
-        else:
-            look["alignment"] = "center"
-        return st.column_config.TextColumn(**look, max_chars=self.longest_text)
 
-    def _within_limits(self, table: pd.DataFrame, types: pd.Series) -> pd.DataFrame:
-        texts = table.head(self.most_rows).map(editable.cell_text, most=self.longest_text)
-        return texts.astype(types.to_dict()).reset_index(drop=True)
+def _widths(table: pd.DataFrame) -> dict[str, int]:
+    """Just the headings, in pixels; the table shares out what is left."""
+    widths = {name: 38 + 7 * len(_SHORT.get(name, name)) for name in table}
+    return widths | {table.columns[0]: _NAME_WIDTH} if len(widths) < _MANY_COLUMNS else widths
+
+
+def _column(table: pd.DataFrame, name: str, width: int) -> Any:
+    """Text has no limit here, where it would be cut without a word. The lesson says what it leaves out."""
+    look: dict[str, Any] = {"label": _SHORT.get(name, name), "help": name if name in _SHORT else None, "width": width}
+    if is_bool_dtype(table[name]):
+        return st.column_config.CheckboxColumn(**look, default=False)
+    return st.column_config.TextColumn(**look, alignment="left" if name == table.columns[0] else "center")
+
+
+def _swipe_hint(width: int) -> str:
+    """Only the browser knows whether the columns fit."""
+    rule = f"@container (width >= {width}px) {{ .st-key-lesson_table > :has(.swipe-hint) {{ display: none; }} }}"
+    return f'<p class="swipe-hint">Swipe the table for more columns →</p><style>{rule}</style>'
+
+
+def _as_opened(table: pd.DataFrame, opened: pd.DataFrame) -> pd.DataFrame:
+    """With the types that the editor needs, and no missing cell."""
+    texts = table.astype(object).map(lambda cell: editable.cell_text(cell)[:_MOST_KEPT])
+    ticks = {name: texts[name] != "" for name in opened if is_bool_dtype(opened[name])}
+    return texts.assign(**ticks).astype(opened.dtypes.to_dict()).reset_index(drop=True)
 
 
 RATINGS = Editor("ratings", editable.tutorial_table)

@@ -3,10 +3,19 @@
 import numpy as np
 import streamlit as st
 
-from recsys_core.data import Dataset
+from recsys_core.data import Dataset, listed
 from recsys_core.figures import style
 from recsys_core.figures.lessons import Move, Points, product_grid, rating_grid, taste_plane
-from recsys_core.lessons import Update, as_matrix, filling, read_ratings, replay, three_fillings, tutorial_mf
+from recsys_core.lessons import (
+    Update,
+    as_matrix,
+    filling,
+    not_in_print,
+    read_ratings,
+    replay,
+    three_fillings,
+    tutorial_mf,
+)
 from recsys_core.ui.screens.lessons.controls import stepper
 from recsys_core.ui.screens.lessons.editor import RATINGS
 from recsys_core.ui.screens.lessons.formulas import factor, number, show_formula, vector
@@ -44,6 +53,8 @@ def _show(view: View) -> None:
         grid = product_grid(model.w, model.h, filled.predictions, as_matrix(data), users, items, chosen)
         chart(grid, "The factors W and H, and their product", "product")
         st.text(f"After {steps:,} updates the error on the known ratings (dots) is {filled.known_error:.2f}.")
+        if part == "printed" and (added := not_in_print(data)):
+            st.text(f"Not in the tutorial, and so started at random: {listed(added)}.")
     with right:
         moves = list(map(Move, update.before, update.after, (style.PERSON, style.MODEL))) if update else []
         groups = [Points(users, model.w, style.PERSON, "diamond"), Points(items, model.h, style.MODEL)]
@@ -87,7 +98,8 @@ def _show_fillings(data: Dataset) -> None:
         with panels.container(gap="xxsmall"):
             st.markdown("**{}** {}".format(*_METHODS[name]))
             names = data.users.labels, data.items.labels
-            chart(rating_grid(filled.predictions, ratings, *names, blanks, 70 + 36 * len(ratings)), "Predictions", name)
+            grid = rating_grid(filled.predictions, ratings, *names, blanks, 70 + 36 * len(ratings))
+            chart(grid, "{} {}".format(*_METHODS[name]), name)
             guesses = f"Its guesses for the blanks (framed) average {filled.mean_of_blanks:z.2f}. " if blanks else ""
             st.text(f"{guesses}On the known ratings it is off by {filled.known_error:.2f}.")
 

@@ -13,7 +13,8 @@ from recsys_core.ui.screens.lessons.lesson import LECTURE, Lesson
 from recsys_core.ui.widgets.charts import chart
 from recsys_core.ui.widgets.view import View
 
-_DOCUMENTS = Editor("documents", word_search.document_table, word_search.MOST_DOCUMENTS, word_search.LONGEST_DOCUMENT)
+_DOCUMENTS = Editor("documents", word_search.document_table, word_search.MOST_DOCUMENTS)
+_CLOSE_COSINE = 0.5
 _PARTS = {"search": "Map and search", "documents": "Documents × words", "pmi": "Words × words"}
 _MEETINGS = {"document": "In a document", "window": "Within 5 words"}
 
@@ -45,14 +46,16 @@ def _show(view: View) -> None:
             _show_pmi(embedding, vocabulary, shift)
         return
     with left:
-        query = st.text_input(
+        typed = st.text_input(
             "Query",
-            max_chars=word_search.LONGEST_DOCUMENT,
             label_visibility="collapsed",
             icon=":material/search:",
             placeholder="Search the documents",
             **view.tie("query", word_search.QUERY),
         )
+        query, remarks = word_search.read_query(corpus, typed)
+        if remarks:
+            st.text(" ".join(remarks))
         found = word_search.search(corpus, embedding.model, query)
         _explain(corpus, found)
     with right:
@@ -76,11 +79,11 @@ def _show_pmi(embedding: word_search.Embedding, vocabulary: list[str], shift: fl
 
 def _explain(corpus: word_search.Corpus, found: word_search.Search | None) -> None:
     if found is None:
-        st.text("No word of the query is in the documents, so it has no vector. Try words from the map.")
+        st.text("No word of the query is on the map, so it has no vector. Try some that are.")
         return
     show_formula(rf"q&=\tfrac1{{{len(found.words)}}}\textstyle\sum h_\text{{word}}={vector(found.vector)}")
     unmatched = np.where(found.by_matching == 0, found.by_meaning, 0)
-    if unmatched[best := int(unmatched.argmax())] > 0.5:
+    if unmatched[best := int(unmatched.argmax())] > _CLOSE_COSINE:
         st.text(f"“{corpus.texts[best]}” shares no word with the query, yet its cosine is {unmatched[best]:.2f}.")
 
 
