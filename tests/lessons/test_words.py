@@ -48,7 +48,7 @@ def test_the_corpus_has_limits_and_says_so():
         len(corpus.data.items) == word_search.MOST_WORDS and max(map(len, corpus.texts)) <= word_search.LONGEST_DOCUMENT
     )
     assert "first 12 rows" in remarks[0] and "Row 2 is longer than 120 characters, so “w0x21 w0x22" in remarks[1]
-    assert all(f"“{word}”" in remarks[-2] for word in corpus.left_out) and "w1x10" in corpus.left_out
+    assert all(f"“{word}”" in remarks[-2] for word in corpus.left_out) and "w1x11" in corpus.left_out
 
 
 def test_each_word_of_a_query_that_cannot_count_is_named_with_its_reason():

@@ -64,7 +64,8 @@ def _grid(
     x_axis = axis(columns, 20) | {"side": "top", "tickangle": 0, "ticktext": [_wrapped(one, width) for one in columns]}
     y_axis = axis(rows, 24)
     y_axis["range"].reverse()
-    return slide(traces, "", "", height, xaxis=x_axis, yaxis=y_axis, margin={"l": 4, "r": 4, "t": 4, "b": 4}, **more)
+    margin = {"l": 4, "r": 4, "t": 4, "b": 4}
+    return slide(traces, "", "", height, xaxis=x_axis, yaxis=y_axis, margin=margin, showlegend=False, **more)
 
 
 def similarity_grid(values: np.ndarray, names: Sequence[str], chosen: Iterable[Cell], height: int) -> go.Figure:
