@@ -11,7 +11,9 @@ class Relay:
     def __init__(self, port, delay):
         self._port, self._delay, self._writers, self._open = port, delay, set(), True
         self.loop = asyncio.new_event_loop()
-        self._server = self.loop.run_until_complete(asyncio.start_server(self._serve, "127.0.0.1", 0))
+        threading.Thread(target=self.loop.run_forever, daemon=True).start()
+        starting = asyncio.start_server(self._serve, "127.0.0.1", 0)
+        self._server = asyncio.run_coroutine_threadsafe(starting, self.loop).result(10)
         self.address = f"http://127.0.0.1:{self._server.sockets[0].getsockname()[1]}"
 
     def cut(self):
@@ -63,7 +65,6 @@ class Relay:
 @contextmanager
 def delaying_relay(server, round_trip=0.12):
     relay = Relay(urlsplit(server).port, round_trip / 2)
-    threading.Thread(target=relay.loop.run_forever, daemon=True).start()
     try:
         yield relay
     finally:

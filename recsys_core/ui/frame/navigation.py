@@ -4,6 +4,7 @@ import streamlit as st
 
 from recsys_core.paths import APP_ROOT
 from recsys_core.server import warm_up
+from recsys_core.ui.widgets.charts import equip_charts
 
 # File stem: title, icon. A page's address is its stem, as it is while Streamlit still reads pages/ by itself.
 _SECTIONS = {
@@ -49,6 +50,7 @@ def serve() -> None:
     current = st.navigation({name: [page(stem) for stem in stems] for name, stems in _SECTIONS.items()}, expanded=True)
     st.set_page_config(f"{current.title} · Tastemap")
     st.html(_MARGINS)
+    equip_charts()
     st.session_state.address = None
     current.run()
     if (address := st.session_state.address) and (parameters := address()) != st.query_params.to_dict():
