@@ -11,7 +11,7 @@ from recsys_core.figures import style
 from recsys_core.figures.cell_text import cell_text
 
 NUMBERS_UP_TO = 12  # columns; with more, numbers do not fit in the cells
-_ROW_OF_TYPE = 370  # the letters in a row times their size, as fits a phone
+_ROW_OF_TYPE = 340  # the letters in a row times their size, as fits a phone
 
 
 def _numbers(values: np.ndarray, spec: str) -> list[list[str]]:

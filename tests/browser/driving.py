@@ -80,6 +80,7 @@ def choose(page, label, option):
     box.click()
     box.fill(option)
     page.get_by_role("option", name=option).first.click()
+    expect(page.get_by_role("listbox")).to_have_count(0)
     settle(page)
 
 

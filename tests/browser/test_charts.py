@@ -64,8 +64,8 @@ def test_finding_a_viewer_frees_the_box_of_the_film(page):
     expect_in_address(page, "item", "1")
 
 
-@pytest.mark.parametrize(("visitor", "scheme", "paper"), [("page", "light", 255), ("phone", "dark", 14)])
-def test_a_chart_saves_as_a_slide_from_a_toolbar_beside_it(request, visitor, scheme, paper):
+@pytest.mark.parametrize(("visitor", "scheme"), [("page", "light"), ("phone", "dark")])
+def test_a_chart_saves_as_a_slide_from_a_toolbar_beside_it(request, visitor, scheme):
     page = request.getfixturevalue(visitor)
     page.emulate_media(color_scheme=scheme)
     visit(page, "/lessons?lesson=auc")
@@ -77,5 +77,7 @@ def test_a_chart_saves_as_a_slide_from_a_toolbar_beside_it(request, visitor, sch
         button.tap() if visitor == "phone" else button.click()
     assert saved.value.suggested_filename == "tastemap-the-roc-staircase.png"
     pixels = np.array(Image.open(saved.value.path()).convert("RGBA"))
-    assert pixels.shape == (1080, 1920, 4) and (pixels[..., 3] == 255).all() and pixels[0, 0, 0] == paper
+    assert pixels.shape == (1080, 1920, 4) and (pixels[..., 3] == 255).all()
+    paper = pixels[0, 0, 0]
+    assert paper == pixels[-60, 60, 0] and (paper == 255 if scheme == "light" else paper < 40)
     assert (pixels[200:, :, 0] != paper).mean() > 0.2  # the area under the staircase

@@ -60,7 +60,7 @@ def _grid(
         places = [n - before - (_GAP if n < before else 0) for n in range(len(labels))]
         return style.named_axis(labels, most, tickvals=places, range=[places[0] - 0.55, places[-1] + 0.55], ticks="")
 
-    width = 20 if len(columns) <= 2 else 8 if len(columns) <= 7 else 6
+    width = 20 if len(columns) <= 2 else 7 if len(columns) <= 7 else 6
     x_axis = axis(columns, 20) | {"side": "top", "tickangle": 0, "ticktext": [_wrapped(one, width) for one in columns]}
     y_axis = axis(rows, 24)
     y_axis["range"].reverse()
