@@ -13,6 +13,7 @@ Level = Literal["problem", "warning", "good"]
 # A user needs this many rows for some to be learnt from while others are hidden for a test.
 ENOUGH_PER_USER = 3
 _ENOUGH_ROWS, _ENOUGH_USERS = 500, 30
+_MANY_LONE_USERS, _MANY_LONE_ITEMS, _ONE_USERS_SHARE, _NEARLY_FULL = 0.4, 0.5, 0.25, 0.9
 
 
 @dataclass(frozen=True)
@@ -67,18 +68,18 @@ def _warnings(data: Dataset, user: str, item: str) -> Iterator[Symptom]:
             "Almost nothing can be hidden for a test, so the measures will be unreliable."
         )
         yield Symptom("warning", text)
-    if (single := np.mean(data.user_counts == 1)) > 0.4:
+    if (single := np.mean(data.user_counts == 1)) > _MANY_LONE_USERS:
         text = f"{single:.0%} of the {user}s have only one {item}. For them, little beats a list of the most popular."
         yield Symptom("warning", text, {"min_per_user": ENOUGH_PER_USER} if testable >= _ENOUGH_USERS else {})
-    if (single := np.mean(data.item_counts == 1)) > 0.5:
+    if (single := np.mean(data.item_counts == 1)) > _MANY_LONE_ITEMS:
         text = (
             f"{single:.0%} of the {item}s have only one {user}, which is too little to tell who else would like them."
         )
         yield Symptom("warning", text, {"min_per_item": 2} if testable >= _ENOUGH_USERS else {})
-    if users >= _ENOUGH_USERS and (share := data.user_counts.max() / len(data)) > 0.25:
+    if users >= _ENOUGH_USERS and (share := data.user_counts.max() / len(data)) > _ONE_USERS_SHARE:
         text = f"One {user} has {share:.0%} of all the {data.kind}. That may be a guest account, a test or a robot."
         yield Symptom("warning", text)
     if data.kind == "ratings" and data.value.min() == data.value.max():
         yield Symptom("warning", "Every rating is the same, so there is none to predict. Read the rows as clicks.")
-    if data.kind == "clicks" and len(data) > 0.9 * users * items:
+    if data.kind == "clicks" and len(data) > _NEARLY_FULL * users * items:
         yield Symptom("warning", f"Nearly every {user} already has every {item}, so little is left to recommend.")

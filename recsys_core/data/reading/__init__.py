@@ -1,5 +1,6 @@
 """From a file to a data set, in two steps: `parse` makes a table of cells, `interpret` gives them meaning."""
 
+from recsys_core.data.reading.columns.roles import ROLE_KEYWORDS, ROLES
 from recsys_core.data.reading.decisions import Doubt, Guess, Option
 from recsys_core.data.reading.formats.dialect import ENCODINGS
 from recsys_core.data.reading.interpretation import Reading, interpret
@@ -12,6 +13,8 @@ __all__ = [
     "ENCODINGS",
     "FILE_KEYWORDS",
     "KEYWORDS",
+    "ROLES",
+    "ROLE_KEYWORDS",
     "Doubt",
     "Guess",
     "Option",

@@ -11,6 +11,7 @@ Column: TypeAlias = pa.ChunkedArray | pa.Array
 
 # How programs and people write "nothing here". In an id column these are ids like any other.
 NO_VALUE = ("", "na", "n/a", "n.a.", "#n/a", "nan", "null", "none", "nil", "\\n", "<na>", "-", "--", "–", "—", "?")
+_WORTH_COMPACTING, _ROWS_TRIED, _MOSTLY_DISTINCT = 1000, 20_000, 0.9
 
 
 def encode(column: Column) -> tuple[np.ndarray, pa.Array]:
@@ -29,10 +30,10 @@ def encode(column: Column) -> tuple[np.ndarray, pa.Array]:
 
 def compact(column: Column) -> Column:
     """The same text in a form that is smaller and quicker to interpret: encoded, or as whole numbers."""
-    if len(column) < 1000:
+    if len(column) < _WORTH_COMPACTING:
         return column
-    head = column[:20_000]
-    if len(pc.unique(head)) < 0.9 * len(head):
+    head = column[:_ROWS_TRIED]
+    if len(pc.unique(head)) < _MOSTLY_DISTINCT * len(head):
         codes, distinct = encode(column)
         narrow = codes.astype(np.min_scalar_type(-len(distinct)), copy=False)
         return pa.DictionaryArray.from_arrays(narrow, distinct, safe=False)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from recsys_core.data.reading.columns.roles import ROLES
 from recsys_core.errors import DataError
 
 
@@ -13,6 +14,7 @@ class Keyword(NamedTuple):
     label: str
     expected: str
     accepts: Callable[[Any], bool]
+    takes_several: bool = False  # a list, for which one value may stand alone
 
 
 def _is_number(value: Any) -> bool:
@@ -29,6 +31,10 @@ def _is_column(value: Any) -> bool:
 
 def _column(label: str) -> Keyword:
     return Keyword(label, "a column's name or position", lambda value: value is None or _is_column(value))
+
+
+def _several(label: str, of: str) -> Keyword:
+    return Keyword(label, f"a list of {of}", lambda value: _is_list(value, _is_column), takes_several=True)
 
 
 def _text(label: str) -> Keyword:
@@ -59,14 +65,10 @@ FILE_KEYWORDS = {
 }
 KEYWORDS = FILE_KEYWORDS | {
     "layout": _one_of("Layout", "long", "users_in_rows", "items_in_rows"),
-    "user": _column("User column"),
-    "item": _column("Item column"),
-    "value": _column("Rating or count column"),
-    "time": _column("Date column"),
-    "event": _column("Event column"),
-    "events": Keyword("Events that count", "a list of words", lambda v: _is_list(v, _is_column)),
-    "ignore": Keyword("Columns that hold no ratings", "a list of columns", lambda v: _is_list(v, _is_column)),
-    "blank_ids": Keyword("Ids that stand for none", "a list of ids", lambda v: _is_list(v, _is_column)),
+    **{role.keyword: _column(role.label) for role in ROLES},
+    "events": _several("Events that count", "words"),
+    "ignore": _several("Columns that hold no ratings", "columns"),
+    "blank_ids": _several("Ids that stand for none", "ids"),
     "kind": _one_of("Kind of data", "ratings", "clicks"),
     "counts": _one_of("The values count clicks", True, False),
     "decimal": _one_of("Decimal mark", ".", ","),
@@ -98,7 +100,7 @@ def checked(choices: Mapping[str, Any]) -> dict[str, Any]:
         if name not in KEYWORDS:
             raise DataError(f"There is no reading option “{name}”. The options are {', '.join(KEYWORDS)}.")
         keyword, value = KEYWORDS[name], _as_json(value)
-        if keyword.expected.startswith("a list") and _is_column(value):
+        if keyword.takes_several and _is_column(value):
             value = [value]
         if keyword.accepts(value):
             given[name] = value

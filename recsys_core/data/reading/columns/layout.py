@@ -2,11 +2,13 @@
 
 import pyarrow as pa
 
-from recsys_core.data.reading.columns.profiles import Profile, best_named
-from recsys_core.data.reading.columns.vocabulary import WEAK_USER
+from recsys_core.data.reading.columns.headings import WEAK_USER
+from recsys_core.data.reading.columns.profiles import NEARLY_ALL, Profile, best_named
 from recsys_core.data.reading.decisions import Decisions, Option, listed
 
 LABEL_COLUMNS = 40  # the labels of a wide sheet are sought among this many columns
+_MOST_COLUMNS = 0.7  # the share of a sheet's columns that hold ratings
+_LONG_WIDTH = 4  # user, item, value and time
 _LAYOUTS = (
     Option("long", "One row for each rating or click"),
     Option("users_in_rows", "One row for each user, one column for each item"),
@@ -30,7 +32,7 @@ def _is_wide(columns: list[Profile]) -> bool:
     items = best_named(columns, "item")
     values = [column for column in columns if column.roles.keys() & {"rating", "count", "value", "event"}]
     # A film may be called "Her Story" or "Score", so a heading counts only where ids repeat or nothing else fits.
-    if users and items and not (items[0].is_small_scale and users[0].is_unique and len(columns) > 4):
+    if users and items and not (items[0].is_small_scale and users[0].is_unique and len(columns) > _LONG_WIDTH):
         return False
     # A survey may repeat a word such as "Rating" in the heading of every item.
     shared = {"rating", "value"} if len(values) > 2 else set()
@@ -44,26 +46,26 @@ def _is_wide(columns: list[Profile]) -> bool:
     labels = [column for column in columns if not column.is_empty and column not in cells]
     # With no labels at all, only the gaps tell a narrow sheet from a long table of small ids.
     if all(column.heading and not column.roles and column.is_small_scale for column in columns):
-        return len(columns) > 4 or any(len(column.filled) < len(column.sample) for column in columns[:2])
+        return len(columns) > _LONG_WIDTH or any(len(column.filled) < len(column.sample) for column in columns[:2])
     rated = [column for column in values if column.roles.get("rating") == 0]
-    if len(rated) == 1 and (users or items) and len(cells) < 0.7 * len(columns):
+    if len(rated) == 1 and (users or items) and len(cells) < _MOST_COLUMNS * len(columns):
         return False
-    if not labels or (len(values) == 1 and (users or items) and len(cells) < 5):
-        return len(cells) > 3
+    if not labels or (len(values) == 1 and (users or items) and len(cells) <= _LONG_WIDTH):
+        return len(cells) >= _LONG_WIDTH
     if not any(column.heading for column in columns):
-        return len(cells) > 3 and len(cells) > 0.7 * len(columns)
-    one_row_each = any(column.distinct > 0.9 * len(column.filled) for column in labels)
-    if len(cells) < 4:
+        return len(cells) >= _LONG_WIDTH and len(cells) > _MOST_COLUMNS * len(columns)
+    one_row_each = any(column.distinct > NEARLY_ALL * len(column.filled) for column in labels)
+    if len(cells) < _LONG_WIDTH:
         alike = all(column.is_small_scale or column.is_empty for column in cells)
         return len(cells) > 1 and one_row_each and alike
-    return one_row_each or len(cells) > 0.7 * len(columns)
+    return one_row_each or len(cells) > _MOST_COLUMNS * len(columns)
 
 
 def _is_mixed(columns: list[Profile]) -> bool:
     """A table of facts about customers or films also has one row for each, and many numbers."""
     numeric = [column for column in columns[1:] if column.is_numeric and not column.roles]
     words = [column for column in columns[1:] if not (column.is_numeric or column.is_empty or column.roles)]
-    return len(words) > 1 and sum(column.is_small_scale for column in numeric) < 0.7 * len(numeric)
+    return len(words) > 1 and sum(column.is_small_scale for column in numeric) < _MOST_COLUMNS * len(numeric)
 
 
 def _orientation(columns: list[Profile], decisions: Decisions) -> tuple[str, str]:

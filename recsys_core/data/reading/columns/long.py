@@ -5,8 +5,9 @@ from collections.abc import Callable
 
 import pyarrow.compute as pc
 
+from recsys_core.data.reading.columns.headings import WEAK_USER
 from recsys_core.data.reading.columns.profiles import Profile, best_named, first_name
-from recsys_core.data.reading.columns.vocabulary import WEAK_USER
+from recsys_core.data.reading.columns.roles import ID_KEYWORDS, ROLE_KEYWORDS, ROLES, Holds
 from recsys_core.data.reading.decisions import Decisions, listed, look_up
 from recsys_core.data.reading.rows.entries import Entries
 from recsys_core.data.reading.table import Table
@@ -14,7 +15,6 @@ from recsys_core.data.reading.values.event_words import EVENT_WORDS
 from recsys_core.data.reading.values.identifiers import read_ids
 from recsys_core.errors import DataError
 
-_ROLES = ("user", "item", "value", "time", "event")
 _NUMBERING = re.compile(r"(id|no|num|number|order|position|rank|month|day|hour|week|size|code|type)\W*$", re.I)
 _NOT_IDS = {"rating", "count", "value", "time", "event", "aside", "category"}
 
@@ -34,14 +34,14 @@ def long_entries(table: Table, columns: list[Profile], decisions: Decisions) -> 
             first_name([column] if (column := roles.found.get(role)) else []),
             table.columns,
             "" if table.verbatim else roles.questions.get(role, ""),
-            none="" if role in ("user", "item") else "None",
+            none="" if role in ID_KEYWORDS else "None",
         )
-        for role in _ROLES
+        for role in ROLE_KEYWORDS
     }
     if not table.verbatim and (misfit := roles.misfit(decisions)):
-        decisions.doubts[:] = [doubt for doubt in decisions.doubts if doubt.keyword not in _ROLES]
+        decisions.doubts[:] = [doubt for doubt in decisions.doubts if doubt.keyword not in ROLE_KEYWORDS]
         raise DataError(misfit)
-    for role in ("user", "item"):
+    for role in ID_KEYWORDS:
         if chosen[role] is None:
             raise DataError(
                 f"No column seems to hold the {role}. The file has {listed(table.columns, 12)}. "
@@ -49,7 +49,7 @@ def long_entries(table: Table, columns: list[Profile], decisions: Decisions) -> 
             )
     if chosen["user"] == chosen["item"]:
         raise DataError(f"The column “{chosen['user']}” cannot be both the user and the item.")
-    user, item = (read_ids(table.cells[chosen[role]], table.verbatim) for role in ("user", "item"))
+    user, item = (read_ids(table.cells[chosen[role]], table.verbatim) for role in ID_KEYWORDS)
     if (value := roles.found.get("value")) is None:
         return Entries(table, user, item, None, {})
     return Entries(table, user, item, value.column, value.roles)
@@ -63,10 +63,10 @@ class _Roles:
         self.questions: dict[str, str] = {}
         self.found: dict[str, Profile | None] = {}
         by_name = {column.name: column for column in columns}
-        for role in _ROLES:
+        for role in ROLE_KEYWORDS:
             if (wanted := decisions.given.get(role)) is not None:
                 self.found[role] = by_name[look_up(role, wanted, list(by_name))]
-            elif role in decisions.given and role not in ("user", "item"):
+            elif role in decisions.given and role not in ID_KEYWORDS:
                 self.found[role] = None
         self.headed = any(column.roles.keys() & {"user", "item"} for column in columns)
 
@@ -87,17 +87,22 @@ class _Roles:
         self.give("user", best_named(self.free, "user"), "user")
         self.give("value", best_named(self.free, "rating"), "rating")
         self.give("value", best_named([c for c in self.free if c.is_numeric], "count"), "count")
-        self.give("value", best_named([c for c in self.free if c.is_numeric or c.heading == "value"], "value"))
-        dated = [c for c in self.free if "time" in c.roles and (c.is_date or c.is_numeric or c.heading == "time")]
-        self.give("time", best_named(dated, "time"))
-        self.give("event", [c for c in best_named(self.free, "event") if 0 < c.distinct <= 50])
+        for role in ROLES:
+            # A heading that is the keyword itself needs no second opinion.
+            fitting = [
+                c
+                for c in self.free
+                if role.keyword in c.roles
+                and (c.can_hold(role.holds) or (c.heading == role.keyword and role.holds is not Holds.WORDS))
+            ]
+            self.give(role.keyword, best_named(fitting, role.keyword))
 
     def by_content(self) -> None:
         unknown = [column for column in self.free if not column.roles.keys() & _NOT_IDS and not column.is_empty]
         self.give("time", [c for c in unknown if not (self.headed and c.heading) and c.is_date])
         self.give("event", [c for c in unknown if c.share(EVENT_WORDS) > 0.9 and len(self.columns) > 2])
         spare = [column for column in unknown if column in self.free and not column.is_sparse]
-        missing = [role for role in ("user", "item") if role not in self.found]
+        missing = [role for role in ID_KEYWORDS if role not in self.found]
 
         def drop(unwanted: list[Profile]) -> list[Profile]:
             """Takes columns from the spare ones, last first, while enough are left for the ids."""

@@ -8,7 +8,8 @@ import pyarrow.compute as pc
 
 from recsys_core.data.ids import IdMap
 from recsys_core.data.reading.cells import Column, as_text, encode, flags, is_among, tidy
-from recsys_core.data.reading.columns.profiles import Profile, best_named, first_name, profile
+from recsys_core.data.reading.columns.profiles import MOSTLY, Profile, best_named, first_name, profile
+from recsys_core.data.reading.columns.roles import ROLE_KEYWORDS
 from recsys_core.data.reading.decisions import Decisions, listed
 from recsys_core.data.reading.rows.entries import Entries
 from recsys_core.data.reading.table import Table
@@ -25,6 +26,7 @@ _UNSAID = ("(no genres listed)", "n/a", "#n/a", "null", "nan", "\\n", "?")
 # Under these headings a comma separates categories. Elsewhere it may be part of one: "Home, Garden and Tools".
 _LISTS, _BETWEEN = re.compile(r"genre|tags|categories", re.I), re.compile(r"'?\s*[,;]\s*'?")
 _MOST_COLUMNS = 100
+_ID_COLUMNS, _ROWS_COMPARED = 6, 50_000
 
 
 def name_items(
@@ -40,7 +42,7 @@ def name_items(
         for keyword in ("name", "category") if entries.row is None else ():
             decisions.pick(keyword, None, entries.table.columns, none="None")
         return IdMap(ids.to_numpy(zero_copy_only=False))
-    roles = ("names_id",) if names is not None else ("user", "item", "value", "time", "event")
+    roles = ("names_id",) if names is not None else ROLE_KEYWORDS
     taken = [decisions.guesses[role].value for role in roles if role in decisions.guesses]
     by_name = {column.name: column for column in columns}
     free = [column for column in columns[:_MOST_COLUMNS] if column.name not in taken]
@@ -82,7 +84,7 @@ def _match_ids(ids: pa.Array, columns: list[Profile], decisions: Decisions, requ
         found = np.unique(owners(column))
         return (found >= 0).sum() * (2 if "item" in column.roles else 1)
 
-    name = decisions.pick("names_id", max(columns[:6], key=fit).name, [column.name for column in columns])
+    name = decisions.pick("names_id", max(columns[:_ID_COLUMNS], key=fit).name, [column.name for column in columns])
     owner = owners(next(column for column in columns if column.name == name))
     if required and not (owner >= 0).any():
         raise DataError(
@@ -111,10 +113,10 @@ def _guess_columns(free: list[Profile], owner: np.ndarray, is_names_file: bool) 
 
 def _follows_item(column: Column, owner: np.ndarray) -> bool:
     """Whether rows of one item mostly agree on this column."""
-    codes, owner = encode(column[:50_000])[0], owner[:50_000]
+    codes, owner = encode(column[:_ROWS_COMPARED])[0], owner[:_ROWS_COMPARED]
     order = np.argsort(owner, kind="stable")
     same_item = (np.diff(owner[order]) == 0) & (owner[order][1:] >= 0)
-    return not same_item.any() or (np.diff(codes[order])[same_item] == 0).mean() > 0.6
+    return not same_item.any() or (np.diff(codes[order])[same_item] == 0).mean() > MOSTLY
 
 
 def _commonest(column: Column, owner: np.ndarray, items: int) -> np.ndarray:

@@ -8,13 +8,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from recsys_core.data.reading.cells import NO_VALUE, as_text, is_among, matches, tidy
-from recsys_core.data.reading.columns.vocabulary import roles_of
+from recsys_core.data.reading.columns.headings import roles_of
+from recsys_core.data.reading.columns.roles import Holds
 from recsys_core.data.reading.decisions import Decisions, listed
 from recsys_core.data.reading.table import Table
 from recsys_core.data.reading.values.dates import DATE
 from recsys_core.data.reading.values.numbers import read_numbers
+from recsys_core.data.reading.values.scale import SCALE_TOP
 
 _STRETCHES, _STRETCH_ROWS = 10, 200
+MOSTLY, NEARLY_ALL = 0.6, 0.9  # shares of a column's cells
+_FEW_WORDS = 50
+_EPOCH_1989, _EPOCH_2039 = 6e8, 2.2e9
 _LIKE_USERS = r"(u|user|c|cust|customer|person|visitor|respondent)[-_ ]?\d+|\S+@\S+\.\w+|A[0-9A-Z]{11,20}"
 _LIKE_ITEMS = (
     r"(i|item|p|prod|product|sku|m|movie|film|book|song|joke|tt)[-_ ]?\d+|B0[0-9A-Z]{8}|0\d{8}[\dX]|97[89]\d{10}"
@@ -68,11 +73,11 @@ class Profile:
     def is_numeric(self) -> bool:
         """Mostly numbers, or numbers beside a single phrase such as "Not seen"."""
         one_phrase = len(self.numbers) > 0 and self.distinct - len(np.unique(self.numbers)) <= 1
-        return len(self.numbers) > 0.6 * len(self.filled) or one_phrase
+        return len(self.numbers) > MOSTLY * len(self.filled) or one_phrase
 
     @cached_property
     def is_date(self) -> bool:
-        return self.share(DATE) > 0.6
+        return self.share(DATE) > MOSTLY
 
     @property
     def is_epoch(self) -> bool:
@@ -80,7 +85,7 @@ class Profile:
         if not self.is_numeric:
             return False
         low, high = np.quantile(self.numbers, [0.05, 0.95])
-        return any(6e8 * unit < low and high < 2.2e9 * unit for unit in (1, 1000))
+        return any(_EPOCH_1989 * unit < low and high < _EPOCH_2039 * unit for unit in (1, 1000))
 
     @property
     def is_row_number(self) -> bool:
@@ -89,12 +94,22 @@ class Profile:
 
     @property
     def is_small_scale(self) -> bool:
-        return self.is_numeric and np.mean(np.abs(self.numbers) <= 10) > 0.9
+        return self.is_numeric and np.mean(np.abs(self.numbers) <= SCALE_TOP) > NEARLY_ALL
 
     @cached_property
     def item_likeness(self) -> int:
         """1 if the cells look like item ids, −1 if like user ids, and 0 if they do not tell."""
         return int(self.share(_LIKE_ITEMS) > 0.5) - int(self.share(_LIKE_USERS) > 0.5)
+
+    def can_hold(self, holds: Holds) -> bool:
+        match holds:
+            case Holds.NUMBERS:
+                return self.is_numeric
+            case Holds.DATES:
+                return self.is_date or self.is_numeric
+            case Holds.WORDS:
+                return 0 < self.distinct <= _FEW_WORDS
+        return True
 
     def share(self, pattern: str) -> float:
         return 0.0 if self.is_empty else float(matches(self.filled, pattern).mean())

@@ -6,15 +6,15 @@ import numpy as np
 import pyarrow as pa
 
 from recsys_core.data.reading.cells import NO_VALUE, as_text, encode, is_among, is_blank, tidy
+from recsys_core.data.reading.columns.headings import WEAK_USER
 from recsys_core.data.reading.columns.layout import LABEL_COLUMNS
 from recsys_core.data.reading.columns.profiles import Profile, best_named, first_name
-from recsys_core.data.reading.columns.vocabulary import WEAK_USER
 from recsys_core.data.reading.decisions import Decisions, Option, listed, look_up
 from recsys_core.data.reading.rows.entries import Entries
 from recsys_core.data.reading.size import check_shape
 from recsys_core.data.reading.table import Table
 from recsys_core.data.reading.values.identifiers import read_ids
-from recsys_core.data.reading.values.scale import MARKERS
+from recsys_core.data.reading.values.scale import MARKERS, SCALE_TOP
 from recsys_core.errors import DataError
 
 _GRID_QUESTION = re.compile(r"(.+) \[(.+)\]", re.S)  # "Rate these films [Wicked]"
@@ -61,7 +61,9 @@ def _usual_top(columns: list[Profile]) -> float:
 def _is_far(column: Profile, top: float) -> bool:
     """Whether the column's numbers lie off the rating scale that the others share."""
     values = column.numbers[~np.isin(column.numbers, MARKERS)]
-    return top <= 10 and column.is_numeric and len(values) > 0 and bool(np.median(values) > max(2 * top, 10))
+    return (
+        top <= SCALE_TOP and column.is_numeric and len(values) > 0 and bool(np.median(values) > max(2 * top, SCALE_TOP))
+    )
 
 
 def _label(columns: list[Profile], role: str, top: float) -> str | None:

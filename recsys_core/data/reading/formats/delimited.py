@@ -20,6 +20,8 @@ from recsys_core.errors import DataError
 from recsys_core.limits import Limits
 
 _RULE = re.compile(r":?[-=]{3,}:?|")  # the line under a header in Markdown or a database's printout
+_USUAL_WIDTH = 0.8  # the share of rows that settles the width of a table with no header
+_ROW_LIKE = 0.7  # the share of a cell's lines that look like rows, if its quote was a stray one
 _MISFIT_WEIGHT = 3  # a row of an unusual length is copied this often on its way into the table
 
 
@@ -64,7 +66,7 @@ def _headings(header: list[str], body: list[list[str]], widths: Counter[int], de
     """One for each column of the table, blank where the file gives none."""
     usual, as_usual = widths.most_common(1)[0]
     if not header:
-        return [""] * (usual if as_usual > 0.8 * len(body) else max(widths))
+        return [""] * (usual if as_usual > _USUAL_WIDTH * len(body) else max(widths))
     headings = tidy(pa.array(header, pa.string())).to_pylist()
     # If some rows fit the header, the longer ones have a stray separator, as in an unquoted 4,5.
     if usual <= len(headings) or widths[len(headings)] or not any(any(row[len(headings) :]) for row in body):
@@ -151,7 +153,7 @@ def _lines_past_breaks(cells: pa.Table, lines: np.ndarray, dialect: Dialect, tru
         inside = pc.count_substring_regex(column, r"\r\n?|\n").to_numpy()
         if inside.any():
             breaks += inside
-            swallowed |= pc.count_substring_regex(column, row).to_numpy() > 0.7 * np.maximum(inside - 1, 0)
+            swallowed |= pc.count_substring_regex(column, row).to_numpy() > _ROW_LIKE * np.maximum(inside - 1, 0)
     lines = lines + np.cumsum(breaks, dtype=np.int32) - breaks
     if swallowed.any() and not trusted:
         raise DataError(

@@ -32,6 +32,7 @@ ENCODINGS = {
 SEPARATORS = {"::": "Two colons", "\t": "Tab", ";": "Semicolon", "|": "Pipe", ",": "Comma", " ": "Space"}
 HEAD_LINES, _HEAD_BYTES = 200, 1_000_000
 csv.field_size_limit(max(csv.field_size_limit(), 4 * _HEAD_BYTES))  # a long review is still a cell
+_PADDED_SHARE, _SPACE_HANDICAP = 0.6, 2.5
 _STAND_IN = "\x1f"  # CSV parsers take a separator of one byte only
 
 
@@ -116,7 +117,7 @@ def find_dialect(text: bytes, decisions: Decisions) -> Dialect:
 
 
 def _is_padded(head: bytes, separator: str) -> bool:
-    return head.count(f"{separator} ".encode()) > 0.6 * head.count(separator.encode())
+    return head.count(f"{separator} ".encode()) > _PADDED_SHARE * head.count(separator.encode())
 
 
 def _has_bare_quotes(head: bytes, separator: str) -> bool:
@@ -132,4 +133,4 @@ def _fit(head: bytes, separator: str) -> float:
     widths = Counter(len(row) for row in rows if any(row))
     split = [count for width, count in widths.items() if width > 1]
     fit = (sum(split) + max(split, default=0)) / max(widths.total(), 1)
-    return fit / 2.5 if separator == " " else fit
+    return fit / _SPACE_HANDICAP if separator == " " else fit

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from statistics import median
 
 from recsys_core.data.reading.cells import NO_VALUE
-from recsys_core.data.reading.columns.vocabulary import roles_of
+from recsys_core.data.reading.columns.headings import roles_of
 from recsys_core.data.reading.decisions import YES_NO, Decisions, listed
 from recsys_core.data.reading.values.dates import DATE
 from recsys_core.errors import DataError
@@ -14,6 +14,8 @@ Row = list[str]
 
 _FIGURE = re.compile(rf"[-+−]?[.,]?\d[\d.,\s]*(e[-+]?\d+)?|{DATE}", re.I)
 _TITLE_ROWS, _COLUMNS_SEEN = 30, 60
+_FULL_ROW, _MOSTLY = 0.7, 0.6  # shares of the fullest row, and of a column's cells
+_ROWS_TO_JUDGE = 10
 
 
 def find_header(rows: dict[int, Row], decisions: Decisions) -> tuple[int, bool]:
@@ -51,7 +53,7 @@ def _first_row(table: list[Row]) -> int:
     usual = median(map(_count, table[len(table) // 2 :]))
     # A sheet's corner may be empty, so a header can have one cell fewer than the fullest row.
     fullest = max(map(_count, table))
-    full = max(2, min(fullest - 1, 0.7 * fullest))
+    full = max(2, min(fullest - 1, _FULL_ROW * fullest))
     for position in top:
         row = table[position]
         if names_user_and_item(row) and _count(row) > usual / 2 and not any(map(_FIGURE.fullmatch, row)):
@@ -82,7 +84,7 @@ def _columns(row: Row, body: list[Row]) -> list[tuple[str, Row]]:
 
 
 def _mostly(cells: Row, test: Callable[[str], object]) -> bool:
-    return sum(bool(test(cell)) for cell in cells) > 0.6 * len(cells)
+    return sum(bool(test(cell)) for cell in cells) > _MOSTLY * len(cells)
 
 
 def _names_figures(row: Row, body: list[Row]) -> bool:
@@ -122,6 +124,6 @@ def _stands_apart(row: Row, body: list[Row]) -> bool:
     columns = [(cell, below) for cell, below in _columns(row, body) if below]
     if len(row) > 2 and row == [str(at) for at in range(len(row))]:  # pandas' names for unnamed columns
         return all(other[0] != "0" for other in body)
-    if len(body) < 10 or any(map(_has_digit, row)):
+    if len(body) < _ROWS_TO_JUDGE or any(map(_has_digit, row)):
         return False
     return all(cell not in below and len(set(below)) < len(below) / 2 for cell, below in columns)

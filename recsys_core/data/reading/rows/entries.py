@@ -11,6 +11,7 @@ from recsys_core.data.reading.values.identifiers import Ids
 from recsys_core.data.receipt import LeftOut, pack_rows
 
 _EXAMPLES = 5
+_FULL_SHEET = 0.9
 
 
 @dataclass(eq=False)
@@ -35,7 +36,7 @@ class Entries:
     @property
     def fills_sheet(self) -> bool:
         """A wide sheet with next to no empty cells must mark "not rated" in some other way."""
-        return self.row is not None and len(self.row) > 0.9 * len(self.user.texts) * len(self.item.texts)
+        return self.row is not None and len(self.row) > _FULL_SHEET * len(self.user.texts) * len(self.item.texts)
 
     def leave_out(self, which: np.ndarray, reason: str) -> None:
         """An entry keeps the first reason that it is given. The reason reads on from "12 rows …"."""

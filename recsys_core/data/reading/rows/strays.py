@@ -12,6 +12,7 @@ from recsys_core.data.reading.values.identifiers import Ids
 _TOTALS = ("total", "totals", "total:", "grand total", "sum", "average", "avg", "mean", "gesamt", "summe")
 _NOBODY = (*NO_VALUE[1:], "guest", "anonymous", "unknown", "undefined", "(not set)")
 _LAST_ROWS = 3
+_ENOUGH_IDS = 20  # to tell an odd one from the rest
 
 
 def leave_out_strays(entries: Entries, decisions: Decisions) -> None:
@@ -50,7 +51,7 @@ def _blank_ids(entries: Entries, decisions: Decisions) -> list[str]:
     suspects: set[str] = set()
     for ids in (entries.user, entries.item):
         odd = is_among(ids.texts, _NOBODY)
-        if odd.any() and len(ids.texts) > 20:
+        if odd.any() and len(ids.texts) > _ENOUGH_IDS:
             among_numbers = (flags(pc.utf8_is_digit(ids.texts)) | odd).sum() >= len(odd) - 1
             counts = np.bincount(ids.codes, minlength=len(odd))
             suspects.update(ids.texts.filter(odd & (among_numbers | (counts > 2 * counts[~odd].max()))).to_pylist())

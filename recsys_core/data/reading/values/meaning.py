@@ -9,10 +9,13 @@ from recsys_core.data.reading.cells import as_text
 from recsys_core.data.reading.decisions import YES_NO, Decisions, Option, listed
 from recsys_core.data.reading.rows.entries import Entries
 from recsys_core.data.reading.values.numbers import read_numbers
-from recsys_core.data.reading.values.scale import MARKERS, Levels, decide_missing, decide_scale
+from recsys_core.data.reading.values.scale import MARKERS, SCALE_TOP, Levels, decide_missing, decide_scale
 from recsys_core.errors import DataError
 
 _KINDS = (Option("ratings", "Ratings: a low value is a dislike"), Option("clicks", "Clicks, purchases or hours"))
+_ENOUGH_VALUES = 20  # to judge by their spread
+_SCHOOL_TOP, _PERCENT_TOP = 20, 100
+_ONES_IN_COUNTS, _LONG_TAIL = 0.4, 5
 
 
 class Meaning(NamedTuple):
@@ -77,7 +80,7 @@ def _guess_kind(entries: Entries, levels: Levels) -> tuple[Kind, bool]:
     if set(levels.values[:3]) == {0, 1} and entries.fills_sheet:
         return "clicks", True
     rest = levels.without(MARKERS)
-    return _kind_by_shape(rest if len(rest.values) > 1 and rest.high <= 20 else levels)
+    return _kind_by_shape(rest if len(rest.values) > 1 and rest.high <= _SCHOOL_TOP else levels)
 
 
 def _kind_by_shape(levels: Levels) -> tuple[Kind, bool]:
@@ -88,11 +91,11 @@ def _kind_by_shape(levels: Levels) -> tuple[Kind, bool]:
         return "ratings", True
     ones, twos, threes = (positive.times(value) for value in (1, 2, 3))
     # Counts fall away from 1. Ratings hardly ever do.
-    falls = ones > 0.4 * positive.total and ones > twos >= threes and ones > 3 * positive.counts[-1]
-    if falls and positive.total >= 20:
-        return "clicks", levels.high > 10
-    if positive.quantile(0.98) <= 10 and levels.quantile(0.02) >= -10:
+    falls = ones > _ONES_IN_COUNTS * positive.total and ones > twos >= threes and ones > 3 * positive.counts[-1]
+    if falls and positive.total >= _ENOUGH_VALUES:
+        return "clicks", levels.high > SCALE_TOP
+    if positive.quantile(0.98) <= SCALE_TOP and levels.quantile(0.02) >= -SCALE_TOP:
         return "ratings", True
-    if levels.high > 5 * positive.quantile(0.5):
-        return "clicks", levels.total >= 20
-    return ("ratings", False) if levels.high <= 100 else ("clicks", levels.total >= 20)
+    if levels.high > _LONG_TAIL * positive.quantile(0.5):
+        return "clicks", levels.total >= _ENOUGH_VALUES
+    return ("ratings", False) if levels.high <= _PERCENT_TOP else ("clicks", levels.total >= _ENOUGH_VALUES)

@@ -11,6 +11,8 @@ from recsys_core.data.reading.decisions import Decisions, Option
 from recsys_core.data.reading.rows.entries import Entries
 
 MARKERS = (-9999, -999, -99, -9, -1, 99, 999, 9999)
+SCALE_TOP = 10  # the highest rating of the usual scales
+_PILE_SHARE, _SLIP_SHARE, _NEAR_TOP = 0.05, 0.01, 0.8
 _USUAL_SCALES = ((0, 1), (1, 5), (0.5, 5), (0, 5), (1, 10), (0, 10), (-1, 1), (-10, 10), (0, 100))
 
 
@@ -80,7 +82,7 @@ def _suspects(levels: Levels, fills_sheet: bool) -> list[int]:
         suspects.append(-1)
     zeros = levels.times(0)
     # A real 0 is about as rare as the rating next to it.
-    piled = zeros >= max(5, 0.05 * levels.total) and zeros > 2 * rest.counts[0] and len(rest.values) > 2
+    piled = zeros >= max(5, _PILE_SHARE * levels.total) and zeros > 2 * rest.counts[0] and len(rest.values) > 2
     if zeros and ((rest.low > 0 and fills_sheet) or (piled and (rest.low > 0 or zeros > levels.total / 3))):
         suspects.append(0)
     return sorted(set(suspects))
@@ -88,9 +90,9 @@ def _suspects(levels: Levels, fills_sheet: bool) -> list[int]:
 
 def decide_scale(entries: Entries, levels: Levels, decisions: Decisions) -> tuple[float, float]:
     guess, options, question = _scale(levels), [], ""
-    usual = levels.where(np.abs(levels.values) <= 10)
-    strays = levels.where(np.abs(levels.values) > 10)
-    few = 0 < strays.total <= max(1, 0.01 * levels.total) and usual.total >= 3
+    usual = levels.where(np.abs(levels.values) <= SCALE_TOP)
+    strays = levels.where(np.abs(levels.values) > SCALE_TOP)
+    few = 0 < strays.total <= max(1, _SLIP_SHARE * levels.total) and usual.total >= 3
     if few and not entries.table.verbatim and np.abs(strays.values).min() > 2 * np.abs(usual.values).max():
         narrow = _scale(usual)
         question = (
@@ -107,6 +109,10 @@ def _scale(levels: Levels) -> list[float]:
     """The range of the ratings, widened to a usual scale if it nearly fills one."""
     low, high = levels.low, levels.high
     for bottom, top in _USUAL_SCALES:
-        if bottom <= low and high <= top and (low == high or (high - low >= (top - bottom) / 2 and high >= 0.8 * top)):
+        if (
+            bottom <= low
+            and high <= top
+            and (low == high or (high - low >= (top - bottom) / 2 and high >= _NEAR_TOP * top))
+        ):
             return [bottom, top]
     return [low, high] if low < high else [min(low, 0), max(high, 0)]

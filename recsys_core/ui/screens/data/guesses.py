@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from recsys_core.data.reading import Guess
+from recsys_core.data.reading import ROLE_KEYWORDS, Guess
 from recsys_core.limits import app_limits
 from recsys_core.ui.screens.data.intake import Intake
 from recsys_core.ui.screens.data.outcome import Outcome
@@ -14,7 +14,7 @@ from recsys_core.ui.screens.data.request import FILTERS, File
 from recsys_core.ui.widgets.text import aside
 from recsys_core.ui.widgets.uploader import take_upload
 
-_COMMON = ("member", "sheet", "user", "item", "value", "time", "name", "category", "kind", "events")
+COMMON = ("member", "sheet", *ROLE_KEYWORDS, "name", "category", "kind", "events")
 _SEVERAL = ("events", "ignore")
 _WIDE_CONTROLS = (*_SEVERAL, "member", "layout", "kind", "missing", "scale", "blank_ids")
 _LEAST = {"skip_lines": 0, "seed": 0}
@@ -24,9 +24,9 @@ _MOST_OPTIONS = 500  # a wide sheet may have 50,000 columns
 def show_guesses(intake: Intake, outcome: Outcome) -> None:
     guesses = {keyword: guess for keyword, guess in outcome.reading.guesses.items() if keyword not in FILTERS}
     is_wide = "layout" in guesses and guesses["layout"].value != "long"
-    common = ("layout", *_COMMON, "ignore", "missing") if is_wide else _COMMON
+    common = ("layout", *COMMON, "ignore", "missing") if is_wide else COMMON
     if outcome.reading.problem:
-        common = ("encoding", "separator", "layout", *_COMMON)
+        common = ("encoding", "separator", "layout", *COMMON)
     if intake.workspace.job:
         st.caption("These can be changed again when the running job has ended.")
     controls, preview = st.columns([2, 3], gap="medium")

@@ -9,11 +9,10 @@ from typing import Any
 
 import pyarrow as pa
 
-from recsys_core.data.reading import FILE_KEYWORDS, KEYWORDS
+from recsys_core.data.reading import FILE_KEYWORDS, KEYWORDS, ROLE_KEYWORDS, ROLES
 
 FILTERS = ("min_per_user", "min_per_item", "sample_users", "seed")
 NAME_KEYWORDS = ("names_id", "name", "category")
-COLUMN_ROLES = ("user", "item", "value", "time", "event")
 
 _MEANING = [keyword for keyword in KEYWORDS if keyword not in (*FILE_KEYWORDS, *FILTERS)]
 # An answer about one sheet or column says nothing about another, so these are guessed afresh.
@@ -22,11 +21,9 @@ _DEPENDENTS = dict.fromkeys(("encoding", "separator", "quotes", "skip_lines", "h
     "sheet": ["skip_lines", "header", *_MEANING],
     "names_member": list(NAME_KEYWORDS),
     "layout": _MEANING,
-    "value": ["kind", "counts", "decimal", "missing", "scale"],
     "kind": ["counts", "missing", "scale"],
     "missing": ["scale"],
-    "event": ["events"],
-    "time": ["day_first"],
+    **{role.keyword: list(role.dependents) for role in ROLES},
 }
 
 
@@ -61,8 +58,8 @@ class Request:
     def choosing(self, changes: Mapping[str, Any]) -> Request:
         stale = {dependent for keyword in changes for dependent in _DEPENDENTS.get(keyword, ())}
         # A column has one role, so the role that loses it is guessed afresh too.
-        taken = [changes[role] for role in COLUMN_ROLES if changes.get(role) is not None]
-        stale |= {role for role in COLUMN_ROLES if self.choices.get(role) in taken}
+        taken = [changes[role] for role in ROLE_KEYWORDS if changes.get(role) is not None]
+        stale |= {role for role in ROLE_KEYWORDS if self.choices.get(role) in taken}
         return replace(self, choices=without(self.choices, *stale) | dict(changes))
 
     def with_names(self, names: File | None) -> Request:
