@@ -20,7 +20,7 @@ class Receipt:
     kept: int
     merged: int  # repeats of a pair that was kept
     left_out: tuple[LeftOut, ...]
-    unit: str  # "rows", or "cells" for a wide sheet, where each filled cell is one entry
+    unit: str  # "rows"; "cells" for a wide sheet, or "entries" where a line lists several items
     notes: tuple[str, ...]  # plain text that may quote the file
     choices: dict[str, Any]  # JSON values; `read(file, **choices)` repeats the reading with no question
     packed_rows: bytes = field(repr=False)  # compressed, since a data set outlives the table it came from

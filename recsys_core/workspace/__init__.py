@@ -3,14 +3,19 @@
 from recsys_core.workspace import tasks
 from recsys_core.workspace.links import FLAGS, as_text, from_parameters, to_parameters
 from recsys_core.workspace.project import Project, mended
+from recsys_core.workspace.request import FILTERS, NAME_KEYWORDS, File, Request, without
 from recsys_core.workspace.store import STORE
 from recsys_core.workspace.tuning_job import tune
 from recsys_core.workspace.workspace import Workspace
 
 __all__ = [
+    "FILTERS",
     "FLAGS",
+    "NAME_KEYWORDS",
     "STORE",
+    "File",
     "Project",
+    "Request",
     "Workspace",
     "as_text",
     "from_parameters",
@@ -18,4 +23,5 @@ __all__ = [
     "tasks",
     "to_parameters",
     "tune",
+    "without",
 ]

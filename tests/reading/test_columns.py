@@ -175,11 +175,10 @@ def test_a_bad_choice_is_named(choices, cause):
             ),
             "one person",
         ),
-        ("milk,jam\njam,tea,milk\ntea,milk,jam,egg\negg,tea\n" * 5, "list of items"),
         (lines("", "7{n},{r},2005-09-06"), "which column holds the item"),
         (lines("customerID,Plan,Pays by,Tenure,Monthly,Spent,Calls", "c{n},a,b,{n},{i},{i}0,{r}"), "different things"),
     ],
-    ids=["diary", "viewing history", "bookshelf", "baskets", "no item", "customer facts"],
+    ids=["diary", "viewing history", "bookshelf", "no item", "customer facts"],
 )
 def test_another_kind_of_table_is_not_read_silently(text, cause):
     with pytest.raises(DataError, match=cause):

@@ -58,8 +58,9 @@ def test_spellings_of_a_number(written):
 
 
 def test_words_for_ratings_are_named():
-    with pytest.raises(DataError, match="line 2 has “good”"):
-        load(with_values(["good", "bad"], "rating"))
+    with pytest.raises(DataError, match=r"line 2 has “yum”.*levels="):
+        load(with_values(["yum", "yuck"], "rating"))
+    assert list(load(with_values(["yum", "yuck"], "rating"), levels=["Yuck", "Yum"]).value) == [1, 0]
 
 
 def test_ratings_read_as_clicks_keep_every_row():

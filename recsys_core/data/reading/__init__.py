@@ -5,6 +5,7 @@ from recsys_core.data.reading.decisions import Doubt, Guess, Option
 from recsys_core.data.reading.formats.dialect import ENCODINGS
 from recsys_core.data.reading.interpretation import Reading, interpret
 from recsys_core.data.reading.keywords import FILE_KEYWORDS, KEYWORDS, checked
+from recsys_core.data.reading.memory import reading_memory
 from recsys_core.data.reading.one_step import read
 from recsys_core.data.reading.parsing import parse
 from recsys_core.data.reading.table import Table
@@ -24,4 +25,5 @@ __all__ = [
     "interpret",
     "parse",
     "read",
+    "reading_memory",
 ]

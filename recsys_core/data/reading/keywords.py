@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from recsys_core.data.reading.columns.roles import ROLES
+from recsys_core.data.reading.refusal import Refusal
 from recsys_core.errors import DataError
 
 
@@ -19,6 +20,10 @@ class Keyword(NamedTuple):
 
 def _is_number(value: Any) -> bool:
     return type(value) in (int, float) and math.isfinite(value)
+
+
+def _is_marker(value: Any) -> bool:
+    return _is_number(value) or isinstance(value, str)
 
 
 def _is_list(value: Any, accepts: Callable[[Any], bool]) -> bool:
@@ -62,10 +67,21 @@ FILE_KEYWORDS = {
     "quotes": _one_of("Quotation marks enclose cells", True, False),
     "skip_lines": _whole("Lines above the table", 0),
     "header": _one_of("The first row names the columns", True, False),
+    "header_rows": _whole("Rows of column names", 1),
+    "shape": _one_of("What a line holds", "table", "baskets", "user_lists", "blocks"),
 }
 KEYWORDS = FILE_KEYWORDS | {
     "layout": _one_of("Layout", "long", "users_in_rows", "items_in_rows"),
     **{role.keyword: _column(role.label) for role in ROLES},
+    "item_separator": Keyword(
+        "Between the items of a cell", "text or None", lambda v: v is None or (isinstance(v, str) and v != "")
+    ),
+    "fill_down": _one_of("An order's first line holds for the rest", True, False),
+    "void": _several("Statuses to leave out", "words"),
+    "refunds": _one_of("A negative amount is a refund", True, False),
+    "guests": _several("User ids that stand for nobody", "ids"),
+    "levels": _several("Rating words, from lowest to highest", "words"),
+    "blank_counts": _one_of("A row with no count is one click", True, False),
     "events": _several("Events that count", "words"),
     "ignore": _several("Columns that hold no ratings", "columns"),
     "blank_ids": _several("Ids that stand for none", "ids"),
@@ -73,9 +89,9 @@ KEYWORDS = FILE_KEYWORDS | {
     "counts": _one_of("The values count clicks", True, False),
     "decimal": _one_of("Decimal mark", ".", ","),
     "missing": Keyword(
-        "Value that means “not rated”",
-        "a number, a list of numbers or None",
-        lambda value: value is None or _is_number(value) or _is_list(value, _is_number),
+        "Values that mean “not rated”",
+        "a number or a word, a list of them, or None",
+        lambda value: value is None or _is_marker(value) or _is_list(value, _is_marker),
     ),
     "scale": Keyword(
         "Rating scale",
@@ -91,6 +107,23 @@ KEYWORDS = FILE_KEYWORDS | {
     "sample_users": _whole("Users to keep, at random", 1, optional=True),
     "seed": _whole("Seed of the sample", 0),
 }
+# What the absence of a keyword means among a receipt's choices: that step did nothing, or did not exist yet.
+UNRECORDED: dict[str, Any] = {role.keyword: None for role in ROLES if not (role.required or role.only_describes)} | {
+    "header_rows": 1,
+    "shape": "table",
+    "item_separator": None,
+    "fill_down": False,
+    "refunds": False,
+    "guests": [],
+    "levels": [],
+    "blank_counts": False,
+}
+_IN_EVERY_RECEIPT = {"layout", "time", "kind", "min_per_user", "min_per_item", "sample_users", "seed"}
+
+
+def is_record(choices: Mapping[str, Any]) -> bool:
+    """Whether these are all the choices of an earlier reading."""
+    return choices.keys() >= _IN_EVERY_RECEIPT
 
 
 def checked(choices: Mapping[str, Any]) -> dict[str, Any]:
@@ -105,7 +138,7 @@ def checked(choices: Mapping[str, Any]) -> dict[str, Any]:
         if keyword.accepts(value):
             given[name] = value
         elif value is not None:
-            raise DataError(f"{name} must be {keyword.expected}, not {value!r}.")
+            raise Refusal(f"“{keyword.label}” must be {keyword.expected}, not {value!r}.", name)
     return given
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from recsys_core.data.dataset import Dataset
 from recsys_core.data.reading.interpretation import interpret
 from recsys_core.data.reading.parsing import Source, parse
+from recsys_core.data.reading.refusal import Refusal
 from recsys_core.data.reading.table import Table
 from recsys_core.errors import DataError
 from recsys_core.limits import Limits
@@ -23,7 +24,9 @@ def read(
     about = names if names is None or isinstance(names, Table) else parse(names, limits=limits)
     reading = interpret(table, choices, names=about)
     if reading.dataset is None:
-        raise DataError("\n".join(map(str, reading.doubts)) or reading.problem)
+        if reading.doubts:
+            raise DataError("\n".join(map(str, reading.doubts)))
+        raise Refusal(reading.problem or "", *reading.remedies)
     if isinstance(names, (str, os.PathLike)) and reading.receipt:
         reading.receipt.choices["names"] = os.fspath(names)
     return reading.dataset

@@ -12,13 +12,13 @@ from zipfile import ZipFile
 import pandas as pd
 
 from recsys_core.data.reading.cells import release_memory
-from recsys_core.data.reading.decisions import Decisions
+from recsys_core.data.reading.decisions import Decisions, Unparsed
 from recsys_core.data.reading.formats.archives import gunzip, unzip
 from recsys_core.data.reading.formats.delimited import from_text
 from recsys_core.data.reading.formats.dialect import Dialect, find_dialect, to_utf8
 from recsys_core.data.reading.formats.frames import from_frame, from_parquet
 from recsys_core.data.reading.formats.workbook import check_workbook, is_workbook, sheet_as_csv
-from recsys_core.data.reading.keywords import FILE_KEYWORDS
+from recsys_core.data.reading.keywords import FILE_KEYWORDS, is_record
 from recsys_core.data.reading.size import check_bytes
 from recsys_core.data.reading.table import Table
 from recsys_core.errors import DataError
@@ -42,7 +42,15 @@ _OTHER_FORMATS = {
 def parse(source: Source, choices: Mapping[str, Any] | None = None, *, limits: Limits | None = None) -> Table:
     """Of the choices, only those in FILE_KEYWORDS matter here. A format is told by content, not by name."""
     limits = limits or python_limits()
-    decisions = Decisions({name: value for name, value in (choices or {}).items() if name in FILE_KEYWORDS})
+    choices = choices or {}
+    decisions = Decisions({name: choices[name] for name in choices if name in FILE_KEYWORDS}, is_record(choices))
+    try:
+        return _parse(source, decisions, limits)
+    except DataError as error:
+        raise Unparsed(error, decisions) from None
+
+
+def _parse(source: Source, decisions: Decisions, limits: Limits) -> Table:
     if isinstance(source, pd.DataFrame):
         with _opening("DataFrame"):
             table = from_frame(source, decisions, limits)

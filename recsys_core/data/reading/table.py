@@ -23,6 +23,7 @@ class Table:
     decisions: Decisions  # those that made the table
     overlong: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # rows with cells past the last column
     verbatim: bool = False  # a DataFrame in the form of `Dataset.to_frame`: nothing to tidy or ask
+    unit: str = "rows"  # what to call them; "entries" if a line of the file made several
     names: Table | None = None  # item names that came in the same archive
 
     def __len__(self) -> int:

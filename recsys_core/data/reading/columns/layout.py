@@ -9,6 +9,7 @@ from recsys_core.data.reading.decisions import Decisions, Option, listed
 LABEL_COLUMNS = 40  # the labels of a wide sheet are sought among this many columns
 _MOST_COLUMNS = 0.7  # the share of a sheet's columns that hold ratings
 _LONG_WIDTH = 4  # user, item, value and time
+_ALSO_TITLES = {"amount", "status", "bookkeeping", "pieces"}
 _LAYOUTS = (
     Option("long", "One row for each rating or click"),
     Option("users_in_rows", "One row for each user, one column for each item"),
@@ -35,7 +36,7 @@ def _is_wide(columns: list[Profile]) -> bool:
     if users and items and not (items[0].is_small_scale and users[0].is_unique and len(columns) > _LONG_WIDTH):
         return False
     # A survey may repeat a word such as "Rating" in the heading of every item.
-    shared = {"rating", "value"} if len(values) > 2 else set()
+    shared = _ALSO_TITLES | ({"rating", "value"} if len(values) > 2 else set())
     cells = [
         column
         for column in columns[1:]

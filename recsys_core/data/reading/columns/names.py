@@ -11,10 +11,10 @@ from recsys_core.data.reading.cells import Column, as_text, encode, flags, is_am
 from recsys_core.data.reading.columns.profiles import MOSTLY, Profile, best_named, first_name, profile
 from recsys_core.data.reading.columns.roles import ROLE_KEYWORDS
 from recsys_core.data.reading.decisions import Decisions, listed
+from recsys_core.data.reading.refusal import Refusal
 from recsys_core.data.reading.rows.entries import Entries
 from recsys_core.data.reading.table import Table
 from recsys_core.data.reading.values.identifiers import read_ids
-from recsys_core.errors import DataError
 
 _FLAGS = "(columns of 0 and 1)"
 # The last 19 columns of MovieLens 100K's u.item, which has no header.
@@ -35,7 +35,9 @@ def name_items(
     if names is not None:
         columns = profile(names)[:_MOST_COLUMNS]
         owner = _match_ids(ids, columns, decisions, required=names is not entries.table.names)
-    elif decisions.guesses["layout"].value != "users_in_rows" and _may_name_items(columns, decisions):
+    elif decisions.guesses["layout"].value != "users_in_rows" and (
+        entries.likely_name or _may_name_items(columns, decisions)
+    ):
         owner = np.full(len(entries.table), -1, np.int32)
         owner[slice(None) if entries.row is None else entries.row] = _owners(ids, *entries.item)
     else:
@@ -48,7 +50,7 @@ def name_items(
     free = [column for column in columns[:_MOST_COLUMNS] if column.name not in taken]
     marks = _flag_columns(free) if names is not None else {}
     name_guess, category_guess = _guess_columns(free, owner, is_names_file=names is not None)
-    name = decisions.pick("name", name_guess, list(by_name), none="None")
+    name = decisions.pick("name", name_guess or (None if names else entries.likely_name), list(by_name), none="None")
     offered = [*by_name, _FLAGS] if marks else list(by_name)
     category = decisions.pick("category", category_guess or (_FLAGS if marks else None), offered, none="None")
 
@@ -87,9 +89,10 @@ def _match_ids(ids: pa.Array, columns: list[Profile], decisions: Decisions, requ
     name = decisions.pick("names_id", max(columns[:_ID_COLUMNS], key=fit).name, [column.name for column in columns])
     owner = owners(next(column for column in columns if column.name == name))
     if required and not (owner >= 0).any():
-        raise DataError(
+        raise Refusal(
             f"The names file has none of the items, whose ids are such as {listed(ids[:3].to_pylist())}. "
-            "Check that the two files belong together, or choose its id column with names_id=."
+            "Check that the two files belong together, or choose its id column.",
+            "names_id",
         )
     return owner
 

@@ -7,20 +7,26 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from recsys_core.data.reading.cells import NO_VALUE, as_text, is_among, matches, tidy
+from recsys_core.data.reading.cells import NO_VALUE, as_text, encode, is_among, matches, tidy
 from recsys_core.data.reading.columns.headings import roles_of
 from recsys_core.data.reading.columns.roles import Holds
 from recsys_core.data.reading.decisions import Decisions, listed
 from recsys_core.data.reading.table import Table
 from recsys_core.data.reading.values.dates import DATE
+from recsys_core.data.reading.values.grades import MOST_LEVELS, grade
+from recsys_core.data.reading.values.identifiers import PLACEHOLDER_IDS
+from recsys_core.data.reading.values.item_lists import list_separator
+from recsys_core.data.reading.values.money import CURRENCY, read_money
 from recsys_core.data.reading.values.numbers import read_numbers
 from recsys_core.data.reading.values.scale import SCALE_TOP
 
 _STRETCHES, _STRETCH_ROWS = 10, 200
 MOSTLY, NEARLY_ALL = 0.6, 0.9  # shares of a column's cells
-_FEW_WORDS = 50
+_FEW_WORDS, _ROWS_TO_JUDGE, _ROWS_FOR_REPEATS = 50, 10, 100_000
+_LONGEST_CELL, _PROSE_LENGTH, _LONGEST_EXAMPLE, _WORDY = 500, 120, 24, 0.4
+_EMAIL = r"\S+@\S+\.\w+"
 _EPOCH_1989, _EPOCH_2039 = 6e8, 2.2e9
-_LIKE_USERS = r"(u|user|c|cust|customer|person|visitor|respondent)[-_ ]?\d+|\S+@\S+\.\w+|A[0-9A-Z]{11,20}"
+_LIKE_USERS = rf"(u|user|c|cust|customer|person|visitor|respondent)[-_ ]?\d+|{_EMAIL}|A[0-9A-Z]{{11,20}}"
 _LIKE_ITEMS = (
     r"(i|item|p|prod|product|sku|m|movie|film|book|song|joke|tt)[-_ ]?\d+|B0[0-9A-Z]{8}|0\d{8}[\dX]|97[89]\d{10}"
     r"|.+ \((19|20)\d\d\)"
@@ -41,8 +47,17 @@ class Profile:
     def sample(self) -> pa.Array:
         """From stretches all through the file, since its top is often unlike the rest."""
         step = max(len(self.column) // _STRETCHES, _STRETCH_ROWS)
-        stretches = [as_text(self.column[at : at + _STRETCH_ROWS]) for at in range(0, len(self.column), step)]
-        return tidy(pa.concat_arrays(stretches))
+        stretches = (as_text(self.column[at : at + _STRETCH_ROWS]) for at in range(0, len(self.column), step))
+        return tidy(pa.concat_arrays([pc.utf8_slice_codeunits(cells, 0, _LONGEST_CELL) for cells in stretches]))
+
+    @cached_property
+    def codes(self) -> np.ndarray:
+        """For each row of the sample, a number that is equal for equal cells. −1 where it is empty."""
+        return np.where(is_among(self.sample, NO_VALUE), -1, encode(self.sample)[0])
+
+    @cached_property
+    def placeholders(self) -> np.ndarray:
+        return is_among(self.sample, PLACEHOLDER_IDS)
 
     @cached_property
     def filled(self) -> pa.Array:
@@ -54,8 +69,80 @@ class Profile:
 
     @cached_property
     def numbers(self) -> np.ndarray:
+        """Words that rate count as numbers."""
         values = read_numbers(self.filled, Decisions()).values
+        if np.isnan(values).sum() > len(values) / 2 and self._grades is not None:
+            values = self._grades
         return values[~np.isnan(values)]
+
+    @cached_property
+    def _grades(self) -> np.ndarray | None:
+        if not 0 < self.distinct <= MOST_LEVELS:
+            return None
+        codes, words = encode(self.filled)
+        grades = np.array([grade(word) for word in words.to_pylist()])
+        known = np.isfinite(grades)
+        # A short list of films may hold Up and Pass, but does not repeat them.
+        return grades[codes] if known.all() or (known.mean() >= 1 / 2 and not self.is_unique) else None
+
+    @property
+    def is_graded(self) -> bool:
+        """Words that rate, some for and some against."""
+        return self._grades is not None and np.nanmin(self._grades) <= 0 < np.nanmax(self._grades)
+
+    @cached_property
+    def money(self) -> np.ndarray:
+        """For each row of the sample."""
+        return read_money(self.sample)
+
+    @cached_property
+    def has_currency(self) -> bool:
+        return self.share(rf"[-(]?(?:{CURRENCY}) ?[-\d., ]+\)?|[-\d., ]+(?:{CURRENCY})") > MOSTLY
+
+    @cached_property
+    def is_fractional(self) -> bool:
+        return self.has_currency or (
+            self.share(r"[-\d., ]+") > MOSTLY and self.share(r".*[.,](\d?[1-9]|[1-9]0)") > _WORDY / 2
+        )
+
+    @cached_property
+    def is_wordy(self) -> bool:
+        return self.share(r".+ .+|.*[\p{Han}\p{Katakana}\p{Hangul}].+") > _WORDY and not self.is_date
+
+    @cached_property
+    def is_prose(self) -> bool:
+        long = not self.is_empty and pc.mean(pc.utf8_length(self.filled)).as_py() > _PROSE_LENGTH
+        return long and not self.list_separator
+
+    @cached_property
+    def share_of_emails(self) -> float:
+        return self.share(_EMAIL)
+
+    @cached_property
+    def is_numbered_with_hash(self) -> bool:
+        return self.share(r"#\w*\d+") > NEARLY_ALL
+
+    @cached_property
+    def has_clock(self) -> bool:
+        if self.is_epoch:
+            return bool((self.numbers % 3600 != 0).mean() > MOSTLY)
+        return self.share(r".*\d:\d\d.*") > MOSTLY > self.share(r".*[ T]00:00.*")
+
+    @cached_property
+    def list_separator(self) -> str | None:
+        return None if self.is_date or self.share(r"\d+,\d\d?") > MOSTLY else list_separator(self.filled)
+
+    @cached_property
+    def never_repeats(self) -> bool:
+        """The sample may be too small for a repeat to show, so this looks further."""
+        if not self.is_unique or len(self.filled) < _ROWS_TO_JUDGE:
+            return False
+        rows = min(
+            _ROWS_FOR_REPEATS, len(self.column) * _ROWS_FOR_REPEATS * _LONGEST_EXAMPLE // max(self.column.nbytes, 1)
+        )
+        cells = as_text(self.column[:rows])
+        cells = cells.filter(pc.not_equal(cells, ""))
+        return len(pc.unique(cells)) == len(cells)
 
     @property
     def is_empty(self) -> bool:
@@ -69,7 +156,7 @@ class Profile:
     def is_unique(self) -> bool:
         return self.distinct == len(self.filled) > 0
 
-    @property
+    @cached_property
     def is_numeric(self) -> bool:
         """Mostly numbers, or numbers beside a single phrase such as "Not seen"."""
         one_phrase = len(self.numbers) > 0 and self.distinct - len(np.unique(self.numbers)) <= 1
@@ -92,7 +179,7 @@ class Profile:
         top = self.numbers[:_STRETCH_ROWS]
         return self.is_numeric and self.is_unique and len(top) > 2 and top[0] <= 1 and (np.diff(top) == 1).all()
 
-    @property
+    @cached_property
     def is_small_scale(self) -> bool:
         return self.is_numeric and np.mean(np.abs(self.numbers) <= SCALE_TOP) > NEARLY_ALL
 
@@ -105,6 +192,8 @@ class Profile:
         match holds:
             case Holds.NUMBERS:
                 return self.is_numeric
+            case Holds.MONEY:
+                return np.isfinite(self.money).sum() > MOSTLY * len(self.filled)
             case Holds.DATES:
                 return self.is_date or self.is_numeric
             case Holds.WORDS:
@@ -113,6 +202,10 @@ class Profile:
 
     def share(self, pattern: str) -> float:
         return 0.0 if self.is_empty else float(matches(self.filled, pattern).mean())
+
+    def with_examples(self) -> str:
+        examples = pc.utf8_slice_codeunits(pc.unique(self.filled)[:3], 0, _LONGEST_EXAMPLE).to_pylist()
+        return f"{self.name}: {', '.join(examples)}, …"
 
     def describe(self) -> str:
         return f"“{self.name}” ({listed(pc.unique(self.filled)[:2].to_pylist())}, …)"

@@ -10,12 +10,12 @@ from recsys_core.data.reading.columns.headings import WEAK_USER
 from recsys_core.data.reading.columns.layout import LABEL_COLUMNS
 from recsys_core.data.reading.columns.profiles import Profile, best_named, first_name
 from recsys_core.data.reading.decisions import Decisions, Option, listed, look_up
+from recsys_core.data.reading.refusal import Refusal
 from recsys_core.data.reading.rows.entries import Entries
 from recsys_core.data.reading.size import check_shape
 from recsys_core.data.reading.table import Table
 from recsys_core.data.reading.values.identifiers import read_ids
 from recsys_core.data.reading.values.scale import MARKERS, SCALE_TOP
-from recsys_core.errors import DataError
 
 _GRID_QUESTION = re.compile(r"(.+) \[(.+)\]", re.S)  # "Rate these films [Wicked]"
 _ENDS = 5  # columns at the right end that may hold totals or remarks
@@ -40,7 +40,11 @@ def wide_entries(table: Table, columns: list[Profile], decisions: Decisions, use
         count += len(rows[-1])
         check_shape(count, 1, table.limits, "filled cells")
     if not count:
-        raise DataError("No column of the sheet holds ratings or counts. They must be numbers, or x for a click.")
+        raise Refusal(
+            "No column of the sheet holds ratings or counts. They must be numbers, words that rate, or x for a click.",
+            "layout",
+            "ignore",
+        )
     codes, distinct = encode(pa.chunked_array(written))
     filled = ~is_among(tidy(distinct), NO_VALUE)[codes]
     row = np.concatenate(rows)[filled]
@@ -85,7 +89,8 @@ def _label(columns: list[Profile], role: str, top: float) -> str | None:
         and "aside" not in column.roles
         and (column.is_row_number or "row" in column.roles or _is_far(column, top) or _is_corner(column, columns))
     ]
-    return first_name([column for column in named if column in unique] or numbered or words)
+    responses = [column for column in words if "row" in column.roles]
+    return first_name([column for column in named if column in unique] or numbered or responses or words)
 
 
 def _is_corner(column: Profile, columns: list[Profile]) -> bool:
@@ -104,20 +109,30 @@ def _ignored(table: Table, columns: list[Profile], top: float, decisions: Decisi
             or (not column.is_numeric and column.distinct - len(np.unique(column.numbers)) > 3)
             or column.roles.keys() & {"aside", "row"}
             or _is_corner(column, columns)
+            or _is_bookkeeping(column, columns)
         )
     ]
     far = [column for column in columns if column.name not in plain and _is_far(column, top)]
     guess = plain + [column.name for column in far]
-    options, question = [Option(name, name) for name in table.columns], ""
-    if far:
-        question = f"The numbers in {far[0].describe()} are far larger than the rest. Are they ratings too?"
-        options = [Option(guess, "No, ignore them"), Option(plain, "Yes, keep them")]
-    ignored = decisions.decide("ignore", guess, options, question)
-    # Outside the question, the alternatives are the columns, of which any number may be chosen.
-    decisions.decide("ignore", guess, [Option(name, name) for name in table.columns])
+    question = f"The numbers in {far[0].describe()} are far larger than the rest. Are they ratings too?" if far else ""
+    answers = [Option(guess, "No, ignore them"), Option(plain, "Yes, keep them")]
+    ignored = decisions.decide("ignore", guess, [Option(name, name) for name in table.columns], question, answers)
     if ignored:
         decisions.notes.append(f"These columns were not read as ratings: {listed(ignored, 8)}.")
     return ignored
+
+
+def _is_bookkeeping(column: Profile, columns: list[Profile]) -> bool:
+    """A survey tool puts flags and ids of its own before the answers, among its columns of text."""
+    answers = [other for other in columns if other.is_numeric and other.distinct > 2 and not other.roles]
+    before = columns[: columns.index(answers[0])] if answers else []
+    among_text = column in before and any(
+        not other.is_numeric and not other.is_empty for other in before[before.index(column) :]
+    )
+    if "bookkeeping" in column.roles:
+        return among_text or column.distinct == 1 or (column in before and column.share("[01]|true|false") == 1)
+    is_id = column.roles.get("user") == 0 and not column.is_small_scale
+    return is_id or (among_text and column.distinct == 1 and len(column.filled) == len(column.sample) > _ENDS)
 
 
 def _column_ids(grid: list[Profile]) -> list[str]:

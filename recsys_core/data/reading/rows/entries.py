@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pyarrow as pa
 
+from recsys_core.data.events import Events
 from recsys_core.data.reading.cells import Column
 from recsys_core.data.reading.table import Table, column_names
 from recsys_core.data.reading.values.identifiers import Ids
@@ -23,6 +24,13 @@ class Entries:
     value_roles: dict[str, int]  # what the heading says about the values
     time: np.ndarray | None = None
     row: np.ndarray | None = None  # for a wide sheet, the row of the table that holds each entry
+    cells: dict[str, Column] = field(default_factory=dict)  # of a long table, by role
+    order: np.ndarray | None = None
+    amount: np.ndarray | None = None
+    bought: np.ndarray | None = None  # whether the event is a purchase, where there are event words
+    returned: np.ndarray | None = None
+    value_unexplained: bool = False  # the values have a heading, in no language that we know
+    likely_name: str | None = None  # a column that names the items, going by its content
     reasons: list[str] = field(default_factory=list)
     fate: np.ndarray = field(init=False)  # 0 while an entry is in, else 1 + the position of its reason
 
@@ -34,9 +42,23 @@ class Entries:
         return self.fate == 0
 
     @property
+    def sheet_fill(self) -> float:
+        """The share of a wide sheet's cells that are filled. 0 for a long table."""
+        return 0 if self.row is None else len(self.row) / (len(self.user.texts) * len(self.item.texts))
+
+    @property
     def fills_sheet(self) -> bool:
         """A wide sheet with next to no empty cells must mark "not rated" in some other way."""
-        return self.row is not None and len(self.row) > _FULL_SHEET * len(self.user.texts) * len(self.item.texts)
+        return self.sheet_fill > _FULL_SHEET
+
+    def events(self, rows: np.ndarray, pair: np.ndarray, value: np.ndarray) -> Events:
+        return Events(
+            pair, value, *(None if one is None else one[rows] for one in (self.time, self.order, self.amount))
+        )
+
+    def mark_returns(self, which: np.ndarray) -> None:
+        if which.any():
+            self.returned = which if self.returned is None else self.returned | which
 
     def leave_out(self, which: np.ndarray, reason: str) -> None:
         """An entry keeps the first reason that it is given. The reason reads on from "12 rows …"."""

@@ -18,16 +18,19 @@ class Pairs(NamedTuple):
     log: Events | None
 
     def where(self, keep: np.ndarray) -> "Pairs":
-        time, log = None if self.time is None else self.time[keep], self.log and self.log.of_pairs(keep)
+        time, log = (
+            None if self.time is None else self.time[keep],
+            None if self.log is None else self.log.of_pairs(keep),
+        )
         return Pairs(self.user[keep], self.item[keep], self.value[keep], time, log)
 
 
 def merge_repeats(entries: Entries, meaning: Meaning) -> Pairs:
     rows, is_first = _sorted_by_pair(entries)
-    time = None if entries.time is None else entries.time[rows]
-    events = Events(np.cumsum(is_first, dtype=np.int32) - 1, meaning.value[rows], time)
+    events = entries.events(rows, np.cumsum(is_first, dtype=np.int32) - 1, meaning.value[rows])
     merged, rows = events.merged(add_up=meaning.kind == "clicks"), rows[is_first]
-    log = events if time is not None and len(events) > len(rows) else None
+    dated_repeats = events.time is not None and len(events) > len(rows)
+    log = events if dated_repeats or events.order is not None or events.amount is not None else None
     return Pairs(entries.user.codes[rows], entries.item.codes[rows], merged.value, merged.time, log)
 
 

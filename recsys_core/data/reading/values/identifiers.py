@@ -9,6 +9,8 @@ import pyarrow.compute as pc
 from recsys_core.data.reading.cells import Column, as_text, encode, flags, matches, tidy
 
 _DIGITS = "0123456789"
+# What shops put where a guest has no customer id.
+PLACEHOLDER_IDS = ("0", "0.0", "-1", "guest", "anonymous")
 
 
 class Ids(NamedTuple):

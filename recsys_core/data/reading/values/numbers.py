@@ -22,11 +22,12 @@ from recsys_core.data.reading.decisions import Decisions, Option
 _MARKS = (Option(".", "Point, as in 1,234.5"), Option(",", "Comma, as in 1.234,5"))
 _WITH_POINT = r"[-+]?((\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?|\.\d+)(e[-+]?\d{1,3})?"
 _WITH_COMMA = r"[-+]?((\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?|,\d+)(e[-+]?\d{1,3})?"
+TICKS = ("x", "yes", "y", "true", "✓", "✔")
 _REWRITES = (
     ("−", "-"),
     (r"(\d)[ '’](\d{3})", r"\1\2"),
     (r"^([-+\d.,]+)( ?stars?| ?(/|out of) ?(5|10|100)( stars)?| [-–=] \pL.*| \(\pL.*\))$", r"\1"),
-    (r"^(x|yes|y|true|✓|✔)$", "1"),
+    (f"^({'|'.join(TICKS)})$", "1"),
     (r"^(no|n|false)$", "0"),
 )
 _LARGEST = 1e15  # past this, a number is no rating or count, and sums of such overflow

@@ -10,9 +10,10 @@ import numpy as np
 from recsys_core.data.reading.decisions import Decisions, Option
 from recsys_core.data.reading.rows.entries import Entries
 
-MARKERS = (-9999, -999, -99, -9, -1, 99, 999, 9999)
+MARKERS = (-9999, -999, -99, -98, -9, -1, 97, 98, 99, 998, 999, 9999)
 SCALE_TOP = 10  # the highest rating of the usual scales
-_PILE_SHARE, _SLIP_SHARE, _NEAR_TOP = 0.05, 0.01, 0.8
+_SLIP_SHARE, _NEAR_TOP = 0.01, 0.8
+_FAR, _FEWEST_STEPS, _MOST_CODES, _ENOUGH_RATINGS = 3, 3, 3, 12
 _USUAL_SCALES = ((0, 1), (1, 5), (0.5, 5), (0, 5), (1, 10), (0, 10), (-1, 1), (-10, 10), (0, 100))
 
 
@@ -53,48 +54,29 @@ class Levels(NamedTuple):
     def without(self, values: Sequence[float]) -> Levels:
         return self.where(~np.isin(self.values, values))
 
+    def outliers(self) -> list[float]:
+        """The few whole numbers, such as 9 or 98, that lie well above the unbroken steps of a short scale."""
+        gaps = np.flatnonzero(np.diff(self.values) >= _FAR)
+        if not len(gaps) or self.total < _ENOUGH_RATINGS:
+            return []
+        steps, beyond = self.values[: gaps[0] + 1], self.values[gaps[0] + 1 :]
+        is_scale = len(steps) >= _FEWEST_STEPS and steps[-1] <= SCALE_TOP and np.diff(steps).max() <= 1
+        return beyond.tolist() if is_scale and len(beyond) <= _MOST_CODES and (beyond % 1 == 0).all() else []
 
-def decide_missing(entries: Entries, levels: Levels, decisions: Decisions) -> list[float]:
-    suspects = [] if entries.table.verbatim else _suspects(levels, entries.fills_sheet)
-    guess = suspects if len(suspects) > 1 else suspects[0] if suspects else None
-    if suspects:
-        shown, rest = " or ".join(map(str, suspects)), levels.without(suspects)
-        question = (
-            f"{levels.total - rest.total:,} of the {levels.total:,} values are {shown}, and the rest run from "
-            f"{rest.low:g} to {rest.high:g}. Does {shown} mean “not rated”?"
-        )
-        options = [Option(guess, f"{shown} means not rated"), Option(None, f"{shown} is a real rating")]
-    else:
-        question = ""
-        present = [marker for marker in (0, *MARKERS) if levels.times(marker)]
-        options = [Option(None, "None"), *(Option(marker, str(marker)) for marker in present)]
-    chosen = decisions.decide("missing", guess, options, question)
-    return [] if chosen is None else chosen if isinstance(chosen, list) else [chosen]
+    def slips(self) -> Levels:
+        """Values far off the usual scales, if they are too rare to be a code."""
+        usual, strays = (self.where(test(np.abs(self.values), SCALE_TOP)) for test in (np.less_equal, np.greater))
+        few = 0 < strays.total <= max(1, _SLIP_SHARE * self.total) and usual.total >= _FEWEST_STEPS
+        far = few and np.abs(strays.values).min() > 2 * np.abs(usual.values).max()
+        return strays.where(np.full(len(strays.values), far))
 
 
-def _suspects(levels: Levels, fills_sheet: bool) -> list[int]:
-    rest = levels.without((0, *MARKERS))
-    if not rest.total:
-        return []
-    reach = max(rest.high, -rest.low)
-    suspects = [marker for marker in MARKERS if levels.times(marker) and abs(marker) > 2 * reach]
-    if rest.low > 0 and levels.times(-1) and rest.high > 2:
-        suspects.append(-1)
-    zeros = levels.times(0)
-    # A real 0 is about as rare as the rating next to it.
-    piled = zeros >= max(5, _PILE_SHARE * levels.total) and zeros > 2 * rest.counts[0] and len(rest.values) > 2
-    if zeros and ((rest.low > 0 and fills_sheet) or (piled and (rest.low > 0 or zeros > levels.total / 3))):
-        suspects.append(0)
-    return sorted(set(suspects))
-
-
-def decide_scale(entries: Entries, levels: Levels, decisions: Decisions) -> tuple[float, float]:
-    guess, options, question = _scale(levels), [], ""
-    usual = levels.where(np.abs(levels.values) <= SCALE_TOP)
-    strays = levels.where(np.abs(levels.values) > SCALE_TOP)
-    few = 0 < strays.total <= max(1, _SLIP_SHARE * levels.total) and usual.total >= 3
-    if few and not entries.table.verbatim and np.abs(strays.values).min() > 2 * np.abs(usual.values).max():
-        narrow = _scale(usual)
+def decide_scale(entries: Entries, levels: Levels, decisions: Decisions, steps: int = 0) -> tuple[float, float]:
+    """`steps` is the number of words, where the ratings are words."""
+    guess: list[float] = _scale(levels) if steps < 2 else [0, 1] if steps == 2 else [1, steps]
+    options, question = [], ""
+    if (strays := levels.slips()).total and not entries.table.verbatim:
+        narrow = _scale(levels.without(strays.values.tolist()))
         question = (
             f"Nearly all ratings lie between {narrow[0]:g} and {narrow[1]:g}, but there is also "
             f"{strays.high:g}. Is that a slip?"

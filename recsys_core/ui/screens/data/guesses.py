@@ -10,9 +10,9 @@ from recsys_core.limits import app_limits
 from recsys_core.ui.screens.data.intake import Intake
 from recsys_core.ui.screens.data.outcome import Outcome
 from recsys_core.ui.screens.data.preview import show_preview
-from recsys_core.ui.screens.data.request import FILTERS, File
 from recsys_core.ui.widgets.text import aside
 from recsys_core.ui.widgets.uploader import take_upload
+from recsys_core.workspace import FILTERS, File
 
 COMMON = ("member", "sheet", *ROLE_KEYWORDS, "name", "category", "kind", "events")
 _SEVERAL = ("events", "ignore")

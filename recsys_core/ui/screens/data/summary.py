@@ -8,10 +8,9 @@ from recsys_core.ui.frame.navigation import page
 from recsys_core.ui.screens.data.guesses import show_controls
 from recsys_core.ui.screens.data.intake import Intake
 from recsys_core.ui.screens.data.outcome import Outcome
-from recsys_core.ui.screens.data.request import FILTERS
 from recsys_core.ui.widgets.charts import chart
 from recsys_core.ui.widgets.text import aside, lead
-from recsys_core.workspace import Project
+from recsys_core.workspace import FILTERS, Project
 
 _LOOKS = {
     "good": (st.success, ":material/check_circle:"),
