@@ -44,24 +44,23 @@ def test_every_tap_explains_the_cell_under_it(device):
         expect_in_address(device, "cell", f"{users[row]}|{items[column]}")
 
 
-def test_every_tap_on_the_map_chooses_the_point_under_it(device):
+def test_every_tap_on_the_map_chooses_the_point_under_it(phone):
     data = rc.load_sample("films")
-    visit(device, "/map?data=films")
+    visit(phone, "/map?data=films")
     for place in (0, -1, 7):
-        point = device.locator(".js-plotly-plot").first.evaluate(LONE_POINTS)[place]
-        click_point(device, 0, point["t"], point["n"])
+        point = phone.locator(".js-plotly-plot").first.evaluate(LONE_POINTS)[place]
+        click_point(phone, 0, point["t"], point["n"])
         side, position = map(int, point["data"].split(":"))
-        expect_in_address(device, ("item", "person")[side], (data.items, data.users)[side].ids[position])
+        expect_in_address(phone, ("item", "person")[side], (data.items, data.users)[side].ids[position])
 
 
-def test_finding_a_viewer_frees_the_box_of_the_film(page):
-    visit(page, "/map?data=films")
-    choose(page, "Find a film", "Toy Story (1995)")
-    choose(page, "Find a viewer", "213")
-    expect(page.get_by_role("combobox", name="Find a film")).to_have_value("")
-    choose(page, "Find a film", "Toy Story (1995)")
-    expect(page.get_by_role("combobox", name="Find a viewer")).to_have_value("")
-    expect_in_address(page, "item", "1")
+def test_finding_a_user_frees_the_box_of_the_item(page):
+    visit(page, "/map?data=tutorial&algorithm=biased_mf")
+    item, user = (page.get_by_role("combobox", name="Find a").nth(n) for n in (0, 1))
+    for box, name, other in [(item, "Titanic", user), (user, "Ann", item), (item, "Titanic", user)]:
+        choose(page, box.get_attribute("aria-label"), name)
+        expect(other).to_have_value("")
+    expect_in_address(page, "item", "Titanic")
 
 
 @pytest.mark.parametrize(("visitor", "scheme"), [("page", "light"), ("phone", "dark")])
