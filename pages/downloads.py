@@ -2,13 +2,13 @@ import streamlit as st
 
 from recsys_core.ui.frame.navigation import link_to
 from recsys_core.ui.frame.visit import enter
-from recsys_core.ui.screens.data.intake import current_intake
 from recsys_core.ui.screens.downloads.offers import show_lists, show_numbers, show_recipe, show_report
 from recsys_core.ui.screens.downloads.restore import continue_restoring, show_settings_uploader
+from recsys_core.workspace import Intake
 
 # A first run would only hold up the one that a settings file asks for.
 visit = enter("Downloads", first_run="restoring" not in st.session_state)
-intake, run = current_intake(visit.workspace), visit.run
+intake, run = Intake(visit.workspace), visit.run
 with st.container():
     continue_restoring(intake, link_to_data=True)
 

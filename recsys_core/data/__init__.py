@@ -5,7 +5,7 @@ from recsys_core.data.health import check_health
 from recsys_core.data.ids import IdMap, id_list
 from recsys_core.data.nouns import PLAIN_WORDS, Words, listed
 from recsys_core.data.receipt import Receipt
-from recsys_core.data.samples import SAMPLES, load_sample
+from recsys_core.data.samples import SAMPLES, load_sample, loaded_samples
 from recsys_core.data.splits import FEWEST_ROWS, METHODS, Split, SplitPlan, split
 
 __all__ = [
@@ -24,5 +24,6 @@ __all__ = [
     "id_list",
     "listed",
     "load_sample",
+    "loaded_samples",
     "split",
 ]

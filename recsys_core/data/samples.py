@@ -1,7 +1,6 @@
 """The data sets that come with the app."""
 
 from dataclasses import dataclass, replace
-from functools import cache
 
 from recsys_core.data.dataset import Dataset
 from recsys_core.data.nouns import Words
@@ -55,9 +54,19 @@ SAMPLES: dict[str, Sample] = {
 }
 
 
-@cache
+_loaded: dict[str, Dataset] = {}
+
+
 def load_sample(key: str) -> Dataset:
     """One copy for the whole process, which every visitor shares."""
-    sample, folder = SAMPLES[key], APP_ROOT / "sample_data"
+    return _loaded[key] if key in _loaded else _loaded.setdefault(key, _read(SAMPLES[key]))
+
+
+def loaded_samples() -> list[Dataset]:
+    return list(_loaded.values())
+
+
+def _read(sample: Sample) -> Dataset:
+    folder = APP_ROOT / "sample_data"
     data = read(folder / sample.file, names=folder / sample.names_file if sample.names_file else None)
     return replace(data, words=sample.words)

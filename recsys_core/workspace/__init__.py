@@ -1,10 +1,11 @@
 """One visitor's uploads, runs and links."""
 
 from recsys_core.workspace import tasks
+from recsys_core.workspace.arrivals import Outcome, reading_cost
+from recsys_core.workspace.intake import Intake
 from recsys_core.workspace.links import FLAGS, as_text, from_parameters, to_parameters
 from recsys_core.workspace.project import Project, mended
 from recsys_core.workspace.request import FILTERS, NAME_KEYWORDS, File, Request, without
-from recsys_core.workspace.store import STORE
 from recsys_core.workspace.tuning_job import tune
 from recsys_core.workspace.workspace import Workspace
 
@@ -12,14 +13,16 @@ __all__ = [
     "FILTERS",
     "FLAGS",
     "NAME_KEYWORDS",
-    "STORE",
     "File",
+    "Intake",
+    "Outcome",
     "Project",
     "Request",
     "Workspace",
     "as_text",
     "from_parameters",
     "mended",
+    "reading_cost",
     "tasks",
     "to_parameters",
     "tune",

@@ -9,6 +9,7 @@ from typing import Any
 from recsys_core.data import SAMPLES, Dataset, Words, load_sample
 from recsys_core.evaluation import Diagnosis, Recipe, Run, Trial, Tuning
 from recsys_core.server import sample_runs
+from recsys_core.workspace.arrivals import Outcome
 
 
 @dataclass(eq=False)
@@ -25,10 +26,9 @@ class Project:
     draft_version: int = 0
     first_run_tried: bool = False
     tuning: Tuning | None = None  # what the last tuning found
-    refusals: dict[str, str] = field(
-        default_factory=dict
-    )  # why an experiment's doomed run failed, by experiment and seed
-    notes: dict[str, Any] = field(default_factory=dict)  # small things that pages keep
+    # Why an experiment's doomed run failed, by experiment and seed.
+    refusals: dict[str, str] = field(default_factory=dict)
+    outcome: Outcome | None = None  # an upload's file, and how it was read
     _trial: Trial | None = None
 
     @classmethod

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import secrets
 import threading
 import time
 from collections.abc import Callable
@@ -13,10 +14,12 @@ from recsys_core.data import SAMPLES, Dataset
 from recsys_core.errors import DataError, TrainingError
 from recsys_core.evaluation import Recipe
 from recsys_core.limits import Cost
-from recsys_core.server import QUEUE, Job, Stopped
+from recsys_core.server import QUEUE, Cause, Job, Loss, Stopped
+from recsys_core.workspace.arrivals import Arrivals
 from recsys_core.workspace.project import Project, free_name
 
 FIRST_SAMPLE = "films"
+_REDO = "The settings of your runs are kept: redo them from the Train page."
 
 
 class Notice(NamedTuple):
@@ -30,11 +33,16 @@ class Workspace:
     is_connected: Callable[[], bool] = lambda: True
     projects: dict[str, Project] = field(default_factory=dict)
     current: str = FIRST_SAMPLE
-    held: dict[str, Any] = field(default_factory=dict)  # heavy things that a page can do without, such as a file
+    key: str = field(default_factory=secrets.token_urlsafe, repr=False)
+    arrivals: Arrivals = field(default_factory=Arrivals)
+    # The keywords of `read`, by the digests of a file and of its names.
+    reading_choices: dict[tuple[str, str | None], dict[str, Any]] = field(default_factory=dict)
     released: dict[str, dict[str, Recipe]] = field(default_factory=dict)  # by project and run name
     notices: list[Notice] = field(default_factory=list)  # shown until dismissed
     last_seen: float = field(default_factory=time.monotonic)
     lock: threading.RLock = field(default_factory=threading.RLock)
+    # A click starts a second run of the page while the first still waits for its reading.
+    reading_turn: threading.RLock = field(default_factory=threading.RLock)
     _job: Job | None = None
 
     @property
@@ -115,6 +123,47 @@ class Workspace:
         with self.lock:
             self.release_runs(project, list(project.runs))
             self.projects.pop(project.key, None)
+
+    @property
+    def has_own_work(self) -> bool:
+        projects = list(self.projects.values())
+        return bool(self.arrivals) or any(not one.sample or one.draft or len(one.runs) > 1 for one in projects)
+
+    def belongings(self) -> object:
+        return list(self.projects.values()), self.arrivals
+
+    def forget_caches(self) -> None:
+        self.arrivals.parsed = None
+        for project in list(self.projects.values()):
+            for run in project.runs.values():
+                run.forget_what_can_be_remade()
+
+    def give_up(self, loss: Loss, cause: Cause) -> bool:
+        for project in list(self.projects.values()):
+            on_screen = project.key == self.current
+            earlier = [name for name in project.runs if not (on_screen and name == project.selected)]
+            if loss is Loss.EARLIER_RUNS and earlier:
+                self.release_runs(project, earlier[:1])
+                self.tell("Some of your work was freed", f"{cause.value} It freed earlier runs. {_REDO}")
+                return True
+            if loss is Loss.DATA_PUT_ASIDE and not on_screen and not project.sample:
+                self.release_project(project)
+                freed = f"{project.title}, to be uploaded again"
+                self.tell("Some of your work was freed", f"{cause.value} It freed {freed}. {_REDO}")
+                return True
+        if loss is Loss.EVERYTHING and self.has_own_work:
+            self._empty()
+            self.tell("Your work was freed", f"{cause.value} Your uploads and runs left the server. {_REDO}")
+            return True
+        return False
+
+    def _empty(self) -> None:
+        if job := self.job:
+            job.abandoned = True
+            QUEUE.stop(job)
+        self.arrivals = Arrivals()
+        for project in list(self.projects.values()):
+            self.release_project(project)
 
 
 def _described_alike(one: Dataset, other: Dataset) -> bool:

@@ -8,10 +8,12 @@ import pytest
 
 import recsys_core as rc
 from recsys_core.evaluation.recipe import Recipe
+from recsys_core.limits import app_limits
+from recsys_core.server import store as store_module
 from recsys_core.server.jobs import QUEUE
+from recsys_core.server.store import Store
 from recsys_core.server.weighing import footprint
 from recsys_core.workspace import tasks
-from recsys_core.workspace.store import Store
 from recsys_core.workspace.tuning_job import tune
 from recsys_core.workspace.workspace import Workspace
 from tests.evaluation.worlds import world
@@ -122,11 +124,23 @@ def test_freed_runs_that_had_one_name_each_keep_their_settings(store):
     assert [recipe.seed for recipe in workspace.released[workspace.current].values()] == [0, 1, 2]
 
 
-def test_a_closed_tab_is_freed_long_before_an_idle_one(store):
-    closed, idle = (visitor(store, world()) for _ in range(2))
+def test_a_closed_tab_keeps_its_work_until_the_idle_limit(store):
+    closed = visitor(store, world())
     closed.is_connected = lambda: False
-    store.evict_idle(time.monotonic() + 200)
-    assert not closed.projects and idle.projects
+    store.evict_idle(time.monotonic() + app_limits().idle_seconds - 10)
+    assert store.find(closed.key).projects
+    store.evict_idle(time.monotonic() + app_limits().idle_seconds + 10)
+    assert store.find(closed.key) is None and not closed.projects
+
+
+def test_a_sweep_that_fails_is_followed_by_the_next(store, monkeypatch):
+    workspace = visitor(store, world())
+    workspace.last_seen -= 10_000
+    with monkeypatch.context() as patched:
+        patched.setattr(workspace, "give_up", lambda *_: 1 / 0)
+        store.sweep()
+    store.sweep()
+    assert not workspace.projects
 
 
 def test_past_their_budget_a_visitor_loses_their_earliest_runs_first(store, monkeypatch):
@@ -141,11 +155,27 @@ def test_past_their_budget_a_visitor_loses_their_earliest_runs_first(store, monk
     assert workspace.notices
 
 
-def test_past_the_total_budget_the_longest_absent_visitor_goes_first(store, monkeypatch):
-    monkeypatch.setenv("TASTEMAP_TOTAL_MB", "3")
-    visitors = [visitor(store, world(seed), Recipe("ials", {"factors": 256, "epochs": 1})) for seed in range(4)]
-    assert not visitors[0].projects and visitors[0].notices
-    assert visitors[-1].project.run
+def heavy(seed):
+    return world(seed), Recipe("ials", {"factors": 256, "epochs": 1})
+
+
+def test_past_the_total_budget_the_disconnected_go_first(store, monkeypatch):
+    present, gone, also_present = (visitor(store, *heavy(seed)) for seed in range(3))
+    gone.is_connected = lambda: False
+    monkeypatch.setattr(store_module, "MEGABYTE", 2.5 * footprint(present.project) / app_limits().total_mb)
+    store.enforce_budgets()
+    assert not gone.projects
+    assert all(one.project.run and not one.notices for one in (present, also_present))
+
+
+def test_among_the_connected_the_largest_goes_first_however_recently_seen(store, monkeypatch):
+    small = [visitor(store, world(seed), Recipe("popularity")) for seed in range(3)]
+    large = visitor(store, *heavy(3))
+    total = footprint([one.project for one in (*small, large)])
+    monkeypatch.setattr(store_module, "MEGABYTE", 0.9 * total / app_limits().total_mb)
+    store.enforce_budgets()
+    assert not large.projects and large.notices
+    assert all(one.project.run and not one.notices for one in small)
 
 
 def test_tuning_makes_a_normal_run_of_the_best(store):

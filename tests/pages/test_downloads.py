@@ -10,8 +10,8 @@ import recsys_core as rc
 from recsys_core.data.splits import SplitPlan
 from recsys_core.evaluation.recipe import Recipe
 from recsys_core.evaluation.run import Run
+from recsys_core.server import STORE
 from recsys_core.workspace import tasks
-from recsys_core.workspace.store import STORE
 from tests.exports.files import as_csv, doubtful_file, from_csv, ratings_frame
 from tests.exports.visitors import downloads, press, upload
 from tests.pages.driving import go_to, labelled, open_page, page_text, settle, workspace

@@ -8,7 +8,8 @@ from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from recsys_core.errors import DataError, TrainingError
-from recsys_core.workspace import STORE, Workspace, from_parameters, tasks
+from recsys_core.server import STORE
+from recsys_core.workspace import Workspace, from_parameters, tasks
 
 
 def current_workspace() -> Workspace:

@@ -10,7 +10,8 @@ import streamlit as st
 
 from recsys_core.errors import DataError
 from recsys_core.limits import Cost
-from recsys_core.workspace import STORE, Project, Workspace, tasks
+from recsys_core.server import STORE
+from recsys_core.workspace import Project, Workspace, tasks
 
 QUICK = Cost(1, 30e6)
 _TYPES = {

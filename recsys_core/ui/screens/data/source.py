@@ -4,9 +4,8 @@ import streamlit as st
 
 from recsys_core.data import SAMPLES
 from recsys_core.limits import app_limits, is_local
-from recsys_core.ui.screens.data.intake import Intake
-from recsys_core.ui.screens.data.request import File
 from recsys_core.ui.widgets.uploader import take_upload
+from recsys_core.workspace import File, Intake
 
 _WHAT_FITS = (
     "A table that says who rated, bought or clicked what: one row for each rating or click, or a sheet of users by "

@@ -28,7 +28,6 @@ from recsys_core.limits import Cost, app_limits
 from recsys_core.models import FactorModel
 from recsys_core.ui.frame.navigation import link_to
 from recsys_core.ui.frame.visit import Visit
-from recsys_core.ui.screens.data.intake import outcome_of
 from recsys_core.ui.widgets.download import QUICK, download_button
 from recsys_core.ui.widgets.lists import list_filters
 from recsys_core.workspace import Project
@@ -165,7 +164,7 @@ def _script(project: Project, name: str) -> bytes:
 
 
 def _saved(project: Project, name: str) -> SavedRun:
-    data, outcome = project.data, outcome_of(project)
+    data, outcome = project.data, project.outcome
     if project.sample:
         origin = Origin(data.fingerprint, project.sample)
     else:

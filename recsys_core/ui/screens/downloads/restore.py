@@ -8,12 +8,9 @@ import streamlit as st
 from recsys_core.errors import DataError
 from recsys_core.exports import SavedRun, read_settings
 from recsys_core.ui.frame.navigation import link_to
-from recsys_core.ui.screens.data.intake import Intake
-from recsys_core.ui.screens.data.outcome import Outcome
-from recsys_core.ui.screens.data.request import NAME_KEYWORDS, Request, without
 from recsys_core.ui.widgets.text import problem
 from recsys_core.ui.widgets.uploader import take_upload
-from recsys_core.workspace import tasks
+from recsys_core.workspace import NAME_KEYWORDS, Intake, Outcome, Request, tasks, without
 
 
 @dataclass

@@ -1,0 +1,139 @@
+"""Keeps all visitors within the memory budgets, and frees the work of those who have left."""
+
+from __future__ import annotations
+
+import gc
+import logging
+import threading
+import time
+from collections.abc import Iterable, Sequence
+from enum import Enum, IntEnum, auto
+from typing import Protocol
+
+from recsys_core.data import loaded_samples
+from recsys_core.limits import MEGABYTE, app_limits
+from recsys_core.server.allocator import keep_heap_small, return_memory
+from recsys_core.server.weighing import footprint
+
+_SWEEP_SECONDS = 20
+_LARGE_SHARE = 0.1  # of the total budget
+
+
+class Loss(IntEnum):
+    """What a visitor can be asked to give up, least missed first."""
+
+    EARLIER_RUNS = auto()
+    DATA_PUT_ASIDE = auto()
+    EVERYTHING = auto()
+
+
+class Cause(Enum):
+    OWN_BUDGET = "You reached the memory set aside for one visitor."
+    TOTAL_BUDGET = "The server was short of memory."
+    IDLE = "You were away for longer than this server keeps work."
+
+
+class Tenant(Protocol):
+    """A visitor, as far as memory goes."""
+
+    key: str  # a secret of the visitor's browser
+    last_seen: float
+
+    def is_connected(self) -> bool: ...
+
+    def belongings(self) -> object:
+        """All that it holds."""
+
+    def forget_caches(self) -> None: ...
+
+    def give_up(self, loss: Loss, cause: Cause) -> bool:
+        """Frees one thing of that kind and tells the visitor. False if there is none."""
+
+
+class Store:
+    def __init__(self) -> None:
+        self._tenants: dict[str, Tenant] = {}
+        self._lock = threading.RLock()
+        self._sweeper: threading.Thread | None = None
+
+    def add(self, tenant: Tenant) -> None:
+        with self._lock:
+            self._tenants[tenant.key] = tenant
+            if self._sweeper is None:
+                keep_heap_small()
+                self._sweeper = threading.Thread(target=self._sweep_for_ever, name="tastemap-sweeper", daemon=True)
+                self._sweeper.start()
+
+    def find(self, key: str) -> Tenant | None:
+        return self._tenants.get(key)
+
+    def enforce_budgets(self, grown: Tenant | None = None) -> None:
+        """Call when a visitor has taken on something heavy. What they have on screen stays."""
+        limits = app_limits()
+        with self._lock:
+            if grown:
+                steps = [(grown, loss) for loss in Loss if loss < Loss.EVERYTHING]
+                _shrink([grown], steps, limits.visitor_mb * MEGABYTE, Cause.OWN_BUDGET)
+            tenants = list(self._tenants.values())
+            if _size(tenants) > limits.total_mb * MEGABYTE:
+                steps = [step for step in _in_fair_order(tenants) if step != (grown, Loss.EVERYTHING)]
+                _shrink(tenants, steps, limits.total_mb * MEGABYTE, Cause.TOTAL_BUDGET)
+
+    def evict_idle(self, now: float) -> None:
+        with self._lock:
+            for tenant in list(self._tenants.values()):
+                if now - tenant.last_seen > app_limits().idle_seconds:
+                    tenant.give_up(Loss.EVERYTHING, Cause.IDLE)
+                    if not tenant.is_connected():
+                        del self._tenants[tenant.key]
+
+    def sweep(self) -> None:
+        try:
+            self.evict_idle(time.monotonic())
+            self.enforce_budgets()  # runs grow as their maps and lists are made
+        except Exception:  # the next sweep must still come
+            logging.getLogger(__name__).exception("A sweep failed")
+        gc.collect()
+        return_memory()
+
+    def _sweep_for_ever(self) -> None:
+        while True:
+            time.sleep(min(_SWEEP_SECONDS, app_limits().idle_seconds))
+            self.sweep()
+
+
+def _in_fair_order(tenants: Sequence[Tenant]) -> list[tuple[Tenant, Loss]]:
+    """The large, then the small; in each the disconnected first. What is on a screen goes last."""
+    sizes = {tenant.key: _size([tenant]) for tenant in tenants}
+    large = _LARGE_SHARE * app_limits().total_mb * MEGABYTE
+
+    def place(step: tuple[Tenant, Loss]) -> tuple[int, ...]:
+        tenant, loss = step
+        size, connected = sizes[tenant.key], tenant.is_connected()
+        return connected and loss is Loss.EVERYTHING, size < large, connected, loss, -size
+
+    return sorted(((tenant, loss) for tenant in tenants for loss in Loss), key=place)
+
+
+def _shrink(tenants: Sequence[Tenant], steps: Iterable[tuple[Tenant, Loss]], budget: float, cause: Cause) -> None:
+    if _size(tenants) <= budget:
+        return
+    for tenant in tenants:
+        tenant.forget_caches()
+    excess = _size(tenants) - budget
+    for tenant, loss in steps:
+        while excess > 0:
+            before = _size([tenant])
+            if not tenant.give_up(loss, cause):
+                break
+            # Weighing everybody is slow, so it waits until enough seems freed. A shared run frees nothing.
+            if (excess := excess - before + _size([tenant])) <= 0:
+                excess = _size(tenants) - budget
+
+
+def _size(tenants: Sequence[Tenant]) -> int:
+    samples = [part for data in loaded_samples() for part in (data, data.users, data.items)]
+    return footprint([tenant.belongings() for tenant in tenants], samples)
+
+
+STORE = Store()

@@ -1,0 +1,83 @@
+"""A visitor's file between its upload and its project, and what came of reading it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import pandas as pd
+
+from recsys_core.data.reading import Reading, Table, interpret, parse
+from recsys_core.errors import DataError
+from recsys_core.limits import MEGABYTE, Cost, app_limits
+from recsys_core.workspace.request import File, Request
+
+# A larger table is parsed again for each correction: that costs a moment, and keeping it would cost runs.
+_TABLE_SHARE_OF_BUDGET = 0.05
+_PEAK_PER_PACKED_BYTE = 25
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    request: Request
+    reading: Reading
+    head: pd.DataFrame | None = None  # the file's first cells; None if it gave no table at all
+
+
+class Parsed(NamedTuple):
+    request: Request
+    table: Table
+
+    def serves(self, request: Request) -> bool:
+        return (self.request.file.digest, self.request.file_choices) == (request.file.digest, request.file_choices)
+
+
+@dataclass(eq=False)
+class Arrivals:
+    wanted: Request | None = None  # asked for, and not read yet
+    unsettled: Outcome | None = None  # a doubt or a problem keeps it from becoming the current data
+    parsed: Parsed | None = None  # spares the next correction its first step
+
+    def __bool__(self) -> bool:
+        return bool(self.wanted or self.unsettled)
+
+
+def reading_cost(packed_bytes: int) -> Cost:
+    """Judged by the compressed size, since the real size of a .gz or .zip upload is not known yet."""
+    return Cost(1, min(packed_bytes * _PEAK_PER_PACKED_BYTE, app_limits().job_mb * MEGABYTE))
+
+
+def read_request(arrivals: Arrivals, request: Request) -> Outcome:
+    try:
+        table = _table(arrivals, request)
+    except DataError as error:
+        return Outcome(request, Reading({}, (), str(error)))
+    try:
+        names = _names(request.names)
+    except DataError as error:
+        reading = Reading({}, (), f"The file of names cannot be read. {error}")
+    else:
+        reading = interpret(table, request.choices, names=names)
+    return Outcome(request, reading, _shortened(table.head()))
+
+
+def _table(arrivals: Arrivals, request: Request) -> Table:
+    limits, parsed, arrivals.parsed = app_limits(), arrivals.parsed, None
+    if not (parsed and parsed.serves(request)):
+        parsed = Parsed(request, parse(request.file.content(), request.choices, limits=limits))
+    if parsed.table.nbytes <= limits.visitor_mb * MEGABYTE * _TABLE_SHARE_OF_BUDGET:
+        arrivals.parsed = parsed
+    return parsed.table
+
+
+def _names(file: File | None) -> Table | None:
+    return parse(file.content(), limits=app_limits()) if file else None
+
+
+def _shortened(cells: pd.DataFrame) -> pd.DataFrame:
+    return cells.map(lambda cell: (cell or "")[:200] if isinstance(cell, str) else "")
+
+
+def lightened(outcome: Outcome) -> Outcome:
+    """Without what the project holds already."""
+    return replace(outcome, reading=replace(outcome.reading, dataset=None, receipt=None))

@@ -1,0 +1,146 @@
+"""Takes a visitor's requests, and makes each that reads cleanly their current data.
+
+A file is kept with the project that came of it, or in `Workspace.arrivals` until one does, so it counts against the
+memory budgets and goes when they do. The choices made about it outlast an eviction.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from recsys_core.algorithms import configure
+from recsys_core.data import Dataset
+from recsys_core.evaluation import Recipe
+from recsys_core.server import STORE, sample_runs
+from recsys_core.workspace import tasks
+from recsys_core.workspace.arrivals import Arrivals, Outcome, lightened, read_request, reading_cost
+from recsys_core.workspace.project import Project
+from recsys_core.workspace.request import NAME_KEYWORDS, File, Request
+from recsys_core.workspace.workspace import Workspace
+
+
+class Intake:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+
+    @property
+    def unsettled(self) -> Outcome | None:
+        return self.workspace.arrivals.unsettled
+
+    @property
+    def shown(self) -> Outcome | None:
+        return self.unsettled or self.workspace.project.outcome
+
+    @property
+    def has_work(self) -> bool:
+        return self.workspace.arrivals.wanted is not None
+
+    def open(self, file: File) -> None:
+        """A file that has been here before is read as it was then."""
+        for outcome in [project.outcome for project in reversed(list(self.workspace.projects.values()))]:
+            if outcome and outcome.request.file.digest == file.digest:
+                return self._want(replace(outcome.request, file=file))
+        self._want(Request(file, None, self.workspace.reading_choices.get((file.digest, None), {})))
+
+    def choose(self, changes: Mapping[str, Any]) -> None:
+        if request := self._latest():
+            self._want(request.choosing(changes))
+
+    def name_items(self, names: File | None) -> None:
+        if request := self._latest():
+            request = request.with_names(names)
+            earlier = self.workspace.reading_choices.get((request.file.digest, names.digest), {}) if names else {}
+            about_names = {keyword: earlier[keyword] for keyword in NAME_KEYWORDS if keyword in earlier}
+            self._want(replace(request, choices=request.choices | about_names))
+
+    def start_over(self) -> None:
+        if request := self._latest():
+            self._want(replace(request, choices={}))
+
+    def put_aside(self) -> None:
+        self.workspace.arrivals = Arrivals()
+
+    def _latest(self) -> Request | None:
+        return self.workspace.arrivals.wanted or (shown.request if (shown := self.shown) else None)
+
+    def _want(self, request: Request) -> None:
+        self.workspace.arrivals.wanted = request
+
+    def catch_up(self) -> None:
+        """Reads what was last asked for, if that has not been done yet."""
+        with self.workspace.reading_turn:
+            if (request := self.workspace.arrivals.wanted) is None:
+                return
+
+            def still_wanted(_: object = None) -> bool:
+                return self.workspace.arrivals.wanted is request
+
+            self.read(request, still_wanted)
+            if still_wanted():
+                self.workspace.arrivals.wanted = None
+
+    def read(self, request: Request, suits: Callable[[Outcome], bool]) -> None:
+        """Nothing changes unless the outcome suits."""
+        with self.workspace.reading_turn:
+            cost = reading_cost(sum(len(file.packed) for file in (request.file, request.names) if file))
+            try:
+                outcome = tasks.wait_for(lambda: read_request(self.workspace.arrivals, request), cost)
+            except Exception as error:  # whatever a file sets off must not take the page with it
+                self.workspace.report(error)
+                return
+            if suits(outcome):
+                self._accept(outcome)
+        STORE.enforce_budgets(self.workspace)
+
+    def _accept(self, outcome: Outcome) -> None:
+        request, reading, before = outcome.request, outcome.reading, self.shown
+        if not reading.problem:
+            self._remember(request)
+        if reading.dataset is not None:
+            self.workspace.arrivals.unsettled = None
+            self._adopt(outcome, reading.dataset)
+            return
+        if not reading.guesses and before and before.request.file.digest == request.file.digest:
+            # The controls stay, so that the choice that spoilt the file can be taken back.
+            guesses = {
+                keyword: replace(guess, value=request.choices.get(keyword, guess.value))
+                for keyword, guess in before.reading.guesses.items()
+            }
+            outcome = replace(outcome, reading=replace(reading, guesses=guesses))
+        self.workspace.arrivals.unsettled = outcome
+
+    def _remember(self, request: Request) -> None:
+        digest, names = request.file.digest, request.names
+        self.workspace.reading_choices[digest, None] = request.with_names(None).choices
+        self.workspace.reading_choices[digest, names.digest if names else None] = request.choices
+
+    def _adopt(self, outcome: Outcome, data: Dataset) -> None:
+        workspace, file = self.workspace, outcome.request.file
+        with workspace.lock:
+            for key, other in list(workspace.projects.items()):
+                earlier = other.outcome
+                superseded = earlier and earlier.request.file.digest == file.digest and key != data.fingerprint
+                if superseded and not _own_runs(other) and not workspace.job:
+                    del workspace.projects[key]
+            twin = workspace.projects.get(data.fingerprint)
+            own_runs = _own_runs(twin) if twin else {}
+            project = workspace.add_upload(file.name, data)
+            if project.data is not data:
+                project.data = replace(project.data, receipt=data.receipt)
+            project.outcome = lightened(outcome)
+        if own_runs and project is not twin:
+            # Models carry their items' names. One seed gives one result, so the runs come back as they were.
+            tasks.train_several(workspace, own_runs, "Putting the new names into your runs")
+
+
+def _own_runs(project: Project) -> dict[str, Recipe]:
+    """All the runs, the selected one first, unless the only one is that which any page trains unasked."""
+    runs = sorted(project.runs.items(), key=lambda named: named[0] != project.selected)
+    recipes, first = {name: Recipe.of(run) for name, run in runs}, sample_runs.first_recipe(project.data)
+    if len(recipes) == 1 and (run := project.run):
+        defaults = configure(first.algorithm, run.trial.train)
+        if recipes == {defaults.title: replace(first, settings=defaults.settings)}:
+            return {}
+    return recipes
