@@ -28,6 +28,7 @@ class Job:
     cost: Cost
     work: Callable[[Job], None]
     on_failure: Callable[[Exception], None]
+    subject: str = ""  # the key of the data that it works on
     fraction: float = 0.0
     note: str = ""
     live: Training | Tuning | None = None  # what a page may draw while the job runs

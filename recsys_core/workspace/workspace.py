@@ -20,6 +20,10 @@ from recsys_core.workspace.project import Project, free_name
 
 FIRST_SAMPLE = "films"
 _REDO = "The settings of your runs are kept: redo them from the Train page."
+_UPLOAD_AGAIN = (
+    "What you see below is a sample. Drop your project file on the Data page, or your own file: it is read as "
+    "before, and the Train page can redo your runs."
+)
 
 
 class Notice(NamedTuple):
@@ -30,7 +34,7 @@ class Notice(NamedTuple):
 
 @dataclass(eq=False)
 class Workspace:
-    is_connected: Callable[[], bool] = lambda: True
+    connections: list[Callable[[], bool]] = field(default_factory=list)  # each says whether its tab is still there
     projects: dict[str, Project] = field(default_factory=dict)
     current: str = FIRST_SAMPLE
     key: str = field(default_factory=secrets.token_urlsafe, repr=False)
@@ -39,6 +43,9 @@ class Workspace:
     reading_choices: dict[tuple[str, str | None], dict[str, Any]] = field(default_factory=dict)
     released: dict[str, dict[str, Recipe]] = field(default_factory=dict)  # by project and run name
     notices: list[Notice] = field(default_factory=list)  # shown until dismissed
+    # Where the tab was, for a reload: its address's parameters, and small values that only pages can read.
+    address: dict[str, str] = field(default_factory=dict)
+    controls: dict[str, object] = field(default_factory=dict)
     last_seen: float = field(default_factory=time.monotonic)
     lock: threading.RLock = field(default_factory=threading.RLock)
     # A click starts a second run of the page while the first still waits for its reading.
@@ -96,7 +103,7 @@ class Workspace:
         with self.lock:
             if self.job:
                 return None
-            self._job = job = Job(title, cost, work, on_failure or self.report)
+            self._job = job = Job(title, cost, work, on_failure or self.report, subject=self.current)
             QUEUE.submit(job)
             return job
 
@@ -124,10 +131,17 @@ class Workspace:
             self.release_runs(project, list(project.runs))
             self.projects.pop(project.key, None)
 
+    def is_connected(self) -> bool:
+        return any(probe() for probe in self.connections)
+
     @property
-    def has_own_work(self) -> bool:
-        projects = list(self.projects.values())
-        return bool(self.arrivals) or any(not one.sample or one.draft or len(one.runs) > 1 for one in projects)
+    def has_uploads(self) -> bool:
+        return bool(self.arrivals) or any(not one.sample for one in list(self.projects.values()))
+
+    @property
+    def has_more_than_a_link(self) -> bool:
+        """Work that the address cannot bring back."""
+        return self.has_uploads or any(len(one.runs) > 1 for one in list(self.projects.values()))
 
     def belongings(self) -> object:
         return list(self.projects.values()), self.arrivals
@@ -151,11 +165,17 @@ class Workspace:
                 freed = f"{project.title}, to be uploaded again"
                 self.tell("Some of your work was freed", f"{cause.value} It freed {freed}. {_REDO}")
                 return True
-        if loss is Loss.EVERYTHING and self.has_own_work:
+        if loss is Loss.EVERYTHING and (self.has_uploads or any(map(_is_worked_on, list(self.projects.values())))):
+            way_back = _UPLOAD_AGAIN if self.has_uploads else _REDO
             self._empty()
-            self.tell("Your work was freed", f"{cause.value} Your uploads and runs left the server. {_REDO}")
+            self.tell("Your work was freed", f"{cause.value} Your uploads and runs left the server. {way_back}")
             return True
         return False
+
+    def forget_everything(self) -> None:
+        with self.lock:
+            self._empty()
+            self.released, self.reading_choices, self.controls, self.notices = {}, {}, {}, []
 
     def _empty(self) -> None:
         if job := self.job:
@@ -164,6 +184,10 @@ class Workspace:
         self.arrivals = Arrivals()
         for project in list(self.projects.values()):
             self.release_project(project)
+
+
+def _is_worked_on(project: Project) -> bool:
+    return bool(project.draft) or len(project.runs) > 1
 
 
 def _described_alike(one: Dataset, other: Dataset) -> bool:

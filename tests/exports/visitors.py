@@ -15,9 +15,10 @@ def upload(app, name, content, uploader="upload"):
 
 
 def upload_in_browser(page, name, content):
-    page.locator("input[type=file]").first.set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})
+    uploader = page.locator("input[type=file]").first.element_handle()
+    uploader.set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})
     # The uploader is replaced by an empty one once the server has taken the file.
-    page.wait_for_function("() => !document.querySelector('[data-testid=stFileChip]')")
+    page.wait_for_function("uploader => !uploader.isConnected", arg=uploader)
     browser.settle(page)
 
 

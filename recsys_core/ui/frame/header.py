@@ -2,35 +2,31 @@
 
 import streamlit as st
 
+from recsys_core.ui.widgets.mirror import mirror
 from recsys_core.ui.widgets.text import problem
 from recsys_core.workspace import Project, Workspace
 
 
 def show_selectors(workspace: Workspace, project: Project) -> None:
-    state, titles = st.session_state, workspace.titles
+    titles, key = workspace.titles, project.key
 
-    def select_data() -> None:
-        workspace.switch_to(state.chosen_data)
+    def select_run(name: str | None) -> None:
+        if name and workspace.current == key:
+            workspace.project.select(name)
 
-    def select_run() -> None:
-        workspace.project.select(state.chosen_run)
-
-    state.chosen_data, state.chosen_run = project.key, project.selected
     with st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center", wrap=False):
         st.selectbox(
             "Data",
             list(titles),
             format_func=titles.__getitem__,
-            key="chosen_data",
-            on_change=select_data,
+            **mirror("chosen_data", key, workspace.switch_to),
             icon=":material/table:",
             label_visibility="collapsed",
         )
         st.selectbox(
             "Run",
             list(project.runs),
-            key="chosen_run",
-            on_change=select_run,
+            **mirror("chosen_run", project.selected, select_run),
             placeholder="No run yet",
             icon=":material/model_training:",
             label_visibility="collapsed",

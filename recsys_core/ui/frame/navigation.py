@@ -4,6 +4,7 @@ import streamlit as st
 
 from recsys_core.paths import APP_ROOT
 from recsys_core.server import warm_up
+from recsys_core.ui.frame.session import attach_tab, current_workspace, note_address, note_controls
 from recsys_core.ui.widgets.charts import equip_charts
 
 # File stem: title, icon. A page's address is its stem, as it is while Streamlit still reads pages/ by itself.
@@ -44,17 +45,23 @@ def link_to(stem: str, label: str | None = None) -> None:
 
 
 def serve() -> None:
-    st.session_state.served = True
     # An emoji, because a Material page icon is fetched from Google.
     st.set_page_config(page_icon="🧭", layout="wide", initial_sidebar_state=210)
     current = st.navigation({name: [page(stem) for stem in stems] for name, stems in _SECTIONS.items()}, expanded=True)
     st.set_page_config(f"{current.title} · Tastemap")
     st.html(_MARGINS)
     equip_charts()
-    st.session_state.address = None
-    current.run()
+    if not attach_tab():
+        return
+    workspace = current_workspace()
+    st.session_state.served, st.session_state.address = True, None
+    try:
+        current.run()
+    finally:
+        note_controls(workspace)
     if (address := st.session_state.address) and (parameters := address()) != st.query_params.to_dict():
         st.query_params.from_dict(parameters)
+        note_address()
     warm_up()
 
 

@@ -9,6 +9,7 @@ from recsys_core.explain import most_active, named
 from recsys_core.server import QUEUE, Job
 from recsys_core.ui.widgets.curves import show_curve, show_tuning
 from recsys_core.ui.widgets.lists import item_table
+from recsys_core.ui.widgets.text import aside
 from recsys_core.workspace import Project, Workspace
 
 
@@ -30,7 +31,10 @@ def show_progress(workspace: Workspace, job: Job, with_chart: bool = False) -> N
         with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
             st.progress(current.fraction, f"**{current.title}** · {note}")
             st.button("Stop", icon=":material/stop:", on_click=stop, disabled=current.stop_requested)
-        live = current.live if with_chart else None
+        is_on_screen = current.subject == workspace.current
+        if not is_on_screen and (title := workspace.titles.get(current.subject)):
+            aside(f"This job is on {title}, and its result will be there.")
+        live = current.live if with_chart and is_on_screen else None
         if isinstance(live, Training):
             show_curve(live)
         elif isinstance(live, Tuning):

@@ -4,7 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.typing import UploadedFile
+
+from recsys_core.ui.frame.internals import free_upload
 
 
 def take_upload(label: str, name: str, on_file: Callable[[str, bytes], None], **more: Any) -> None:
@@ -13,17 +15,18 @@ def take_upload(label: str, name: str, on_file: Callable[[str, bytes], None], **
     key = f"{name}_{state.get(counter, 0)}"
 
     def take() -> None:
-        if (file := state.get(key)) is not None:
-            # A widget with a new key starts empty, and Streamlit forgets the old one's value.
-            state[counter] = state.get(counter, 0) + 1
-            _free(file.file_id)
+        # A message that crosses the answer to an earlier one names a file that has been taken already.
+        if key != f"{name}_{state.get(counter, 0)}" or (file := state.get(key)) is None:
+            return
+        # A widget with a new key starts empty, and Streamlit forgets the old one's value.
+        state[counter] = state.get(counter, 0) + 1
+        if not isinstance(file, UploadedFile):
+            st.toast("The file did not arrive. Please upload it again.", icon=":material/error:", duration="long")
+            return
+        try:
             with file:  # closing it frees its bytes before the reading needs the memory
                 on_file(file.name, file.getvalue())
+        finally:
+            free_upload(file.file_id)
 
     st.file_uploader(label, key=key, on_change=take, **more)
-
-
-def _free(file_id: str) -> None:
-    """Streamlit keeps an upload until its session ends, and has no public call to let one go."""
-    if context := get_script_run_ctx():
-        context.uploaded_file_mgr.remove_file(context.session_id, file_id)  # type: ignore[attr-defined]

@@ -4,6 +4,8 @@ import streamlit as st
 
 from recsys_core.data import SAMPLES
 from recsys_core.limits import app_limits, is_local
+from recsys_core.ui.frame.session import remove_my_data
+from recsys_core.ui.widgets.mirror import mirror
 from recsys_core.ui.widgets.uploader import take_upload
 from recsys_core.workspace import File, Intake
 
@@ -38,41 +40,41 @@ def read_arrivals(intake: Intake) -> None:
 
 def _whereabouts(idle_seconds: int) -> str:
     if is_local():
-        return "Your file stays on the computer that runs Tastemap, and is not saved."
+        return "Your file stays on the computer that runs Tastemap, and is not saved. A reload keeps your work."
     return (
         "Your file goes to this server's memory (on Streamlit Community Cloud, in the US). Tastemap never writes it "
-        f"to disk, and frees it when you leave or after {max(1, round(idle_seconds / 60)):,} idle minutes."
+        f"to disk. It stays there, through a reload or a closed tab, until {max(1, round(idle_seconds / 60)):,} "
+        "minutes after your last click or until you remove it."
     )
 
 
 def show_chooser(intake: Intake) -> None:
-    workspace, state = intake.workspace, st.session_state
+    workspace = intake.workspace
     own = {key: title for key, title in workspace.titles.items() if key not in SAMPLES}
 
-    def switch(widget: str) -> None:
-        if state[widget]:
+    def switch(key: str | None) -> None:
+        if key:
             intake.put_aside()
-            workspace.switch_to(state[widget])
+            workspace.switch_to(key)
 
     current = None if intake.unsettled else workspace.project.key
-    state.chosen_sample, state.chosen_upload = (current if current in keys else None for keys in (SAMPLES, own))
     st.pills(
         "Or try a sample",
         list(SAMPLES),
         format_func=lambda key: SAMPLES[key].title,
-        key="chosen_sample",
-        on_change=switch,
-        args=("chosen_sample",),
         wrap=True,
+        **mirror("chosen_sample", current if current in SAMPLES else None, switch),
     )
     if own.keys() - {current}:
         st.selectbox(
             "Your uploads",
             list(own),
             format_func=own.__getitem__,
-            key="chosen_upload",
-            on_change=switch,
-            args=("chosen_upload",),
             placeholder="Go back to one of your uploads",
             label_visibility="collapsed",
+            **mirror("chosen_upload", current if current in own else None, switch),
         )
+    if workspace.has_uploads:
+        with st.container(horizontal=True), st.popover("Remove my data now", icon=":material/delete:"):
+            st.markdown("Your uploads, runs and lesson edits leave the server. This cannot be undone.")
+            st.button("Remove everything", type="primary", on_click=remove_my_data)

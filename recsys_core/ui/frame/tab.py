@@ -1,0 +1,45 @@
+"""What a browser tab remembers for us: the key to its workspace, which never enters the address."""
+
+import secrets
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import streamlit as st
+
+_COMPONENT = "tab"
+_HIDDEN = f"<style>:has(> .st-key-{_COMPONENT}-place) {{ display: none; }}</style>"
+
+
+class Ticket(NamedTuple):
+    key: str = ""
+    had_work: bool = False  # so that a server which has never heard of the key knows that something is gone
+
+
+def ask_for_ticket() -> Ticket | None:
+    """None until the browser has answered, which runs the page again."""
+    if st.context.timezone_offset is None:  # a client that runs no scripts
+        return Ticket()
+    # After a reconnection the browser repeats its answer to an earlier session.
+    question = st.session_state.setdefault("tab_question", secrets.token_hex(8))
+    answer = (st.session_state.get(_COMPONENT) or {}).get("answer")
+    if isinstance(answer, dict) and answer.get("question") == question:
+        return Ticket(str(answer.get("key")), bool(answer.get("had_work")))
+    _mount({"question": question})
+    return None
+
+
+def hand_over(ticket: Ticket) -> None:
+    _mount(ticket._asdict())
+
+
+def _mount(data: dict[str, object]) -> None:
+    st.html(_HIDDEN)
+    with st.container(key=f"{_COMPONENT}-place"):
+        component = st.components.v2.component(_COMPONENT, js=_script())
+        component(key=_COMPONENT, data=data, on_answer_change=lambda: None)
+
+
+@cache
+def _script() -> str:
+    return Path(__file__).with_suffix(".js").read_text("utf-8")
