@@ -2,7 +2,7 @@ import streamlit as st
 
 from recsys_core.ui.frame.navigation import link_to
 from recsys_core.ui.frame.visit import enter
-from recsys_core.ui.screens.downloads.offers import show_lists, show_numbers, show_recipe, show_report
+from recsys_core.ui.screens.downloads.offers import choose_format, show_lists, show_numbers, show_recipe, show_report
 from recsys_core.ui.screens.downloads.restore import continue_restoring, show_settings_uploader
 from recsys_core.workspace import Intake
 
@@ -14,8 +14,9 @@ with st.container():
 
 if run:
     show_report(visit, run)
-    show_lists(visit, run)
-    show_numbers(visit, run)
+    form = choose_format(visit)
+    show_lists(visit, run, form)
+    show_numbers(visit, run, form)
 elif not visit.job:
     link_to("train", "Train a model on this data, to have something to download")
 

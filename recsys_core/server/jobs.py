@@ -35,6 +35,7 @@ class Job:
     stop_requested: bool = False
     stops_itself: bool = False  # the work watches `stop_requested` and keeps what it has
     abandoned: bool = False  # nobody wants even that
+    made: float = field(default_factory=time.monotonic)
     started: float | None = None
     done: threading.Event = field(default_factory=threading.Event)
 

@@ -2,6 +2,7 @@
 
 from recsys_core.workspace import tasks
 from recsys_core.workspace.arrivals import Outcome, reading_cost
+from recsys_core.workspace.download import Download
 from recsys_core.workspace.intake import Intake
 from recsys_core.workspace.links import FLAGS, as_text, from_parameters, to_parameters
 from recsys_core.workspace.project import Project, mended
@@ -13,6 +14,7 @@ __all__ = [
     "FILTERS",
     "FLAGS",
     "NAME_KEYWORDS",
+    "Download",
     "File",
     "Intake",
     "Outcome",

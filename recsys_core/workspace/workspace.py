@@ -14,8 +14,9 @@ from recsys_core.data import SAMPLES, Dataset
 from recsys_core.errors import DataError, TrainingError
 from recsys_core.evaluation import Recipe
 from recsys_core.limits import Cost
-from recsys_core.server import QUEUE, Cause, Job, Loss, Stopped
+from recsys_core.server import QUEUE, STORE, Cause, Job, Loss, Stopped
 from recsys_core.workspace.arrivals import Arrivals
+from recsys_core.workspace.download import Download
 from recsys_core.workspace.project import Project, free_name
 
 FIRST_SAMPLE = "films"
@@ -42,6 +43,7 @@ class Workspace:
     # The keywords of `read`, by the digests of a file and of its names.
     reading_choices: dict[tuple[str, str | None], dict[str, Any]] = field(default_factory=dict)
     released: dict[str, dict[str, Recipe]] = field(default_factory=dict)  # by project and run name
+    downloads: list[Download] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)  # shown until dismissed
     # Where the tab was, for a reload: its address's parameters, and small values that only pages can read.
     address: dict[str, str] = field(default_factory=dict)
@@ -107,14 +109,33 @@ class Workspace:
             QUEUE.submit(job)
             return job
 
+    def start_download(self, key: str, file_name: str, make: Callable[[Project], bytes], cost: Cost) -> None:
+        """It takes its turn beside the visitor's own job. However fast they click, a file is made once at a time."""
+
+        def work(_: Job) -> None:
+            if (project := self.projects.get(key)) is None:
+                raise DataError("The data for this download has left the server. Load it again.")
+            download.content = make(project)
+            STORE.enforce_budgets(self)
+
+        def fail(error: Exception) -> None:
+            download.failure = _explained(error)
+
+        with self.lock:
+            if not any(one.file_name == file_name and one.is_being_made for one in self.downloads):
+                download = Download(file_name, Job("Download", cost, work, fail))
+                self.downloads = [*self.downloads, download]
+                QUEUE.submit(download.job)
+
+    def drop_download(self, download: Download) -> None:
+        with self.lock:
+            self.downloads = [one for one in self.downloads if one is not download]
+        QUEUE.stop(download.job)
+        download.content = None
+
     def report(self, error: Exception) -> None:
-        if isinstance(error, (DataError, TrainingError)):
-            self.tell("That did not work", str(error), True)
-        elif isinstance(error, MemoryError):
-            self.tell("That did not work", "The server ran out of memory. Use smaller settings or less data.", True)
-        elif not isinstance(error, Stopped):
-            logging.getLogger(__name__).error("A job failed", exc_info=error)
-            self.tell("That did not work", "Something went wrong inside Tastemap. Your earlier work is safe.", True)
+        if message := _explained(error):
+            self.tell("That did not work", message, True)
 
     def release_runs(self, project: Project, names: list[str]) -> None:
         """Frees the models and keeps their settings."""
@@ -144,7 +165,7 @@ class Workspace:
         return self.has_uploads or any(len(one.runs) > 1 for one in list(self.projects.values()))
 
     def belongings(self) -> object:
-        return list(self.projects.values()), self.arrivals
+        return list(self.projects.values()), self.arrivals, [one.content for one in self.downloads]
 
     def forget_caches(self) -> None:
         self.arrivals.parsed = None
@@ -181,9 +202,22 @@ class Workspace:
         if job := self.job:
             job.abandoned = True
             QUEUE.stop(job)
+        for download in self.downloads:
+            self.drop_download(download)
         self.arrivals = Arrivals()
         for project in list(self.projects.values()):
             self.release_project(project)
+
+
+def _explained(error: Exception) -> str | None:
+    if isinstance(error, (DataError, TrainingError)):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "The server ran out of memory. Use smaller settings or less data."
+    if isinstance(error, Stopped):
+        return None
+    logging.getLogger(__name__).error("A job failed", exc_info=error)
+    return "Something went wrong inside Tastemap. Your earlier work is safe."
 
 
 def _is_worked_on(project: Project) -> bool:

@@ -3,7 +3,7 @@ import runpy
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import go_to, visit
+from tests.browser.driving import go_to, press, settle, visit
 from tests.exports.files import ODD_NAMES, as_csv, excel_cells, from_csv, ratings_frame
 from tests.exports.visitors import upload_in_browser
 
@@ -12,11 +12,28 @@ TABLES = ["recommendations", "related_items", "measures", "user_factors", "item_
 
 
 def download_all(page, folder):
-    for button in page.get_by_test_id("stDownloadButton").get_by_role("button").all():
-        with page.expect_download() as download:
-            button.click()
-        download.value.save_as(folder / download.value.suggested_filename)
-        page.wait_for_timeout(200)  # Chromium drops the eleventh download of a quick burst
+    for form in ("Excel", "CSV"):
+        press(page, form, role="radio")
+        for button in page.locator("[class*=st-key-download_] button").all():
+            if form == "Excel" or "csv" in button.inner_text():
+                with page.expect_download() as download:
+                    button.dispatch_event("click")  # the tray may lie over it
+                download.value.save_as(folder / download.value.suggested_filename)
+
+
+def test_a_download_arrives_over_a_slow_line_while_another_visitor_s_page_keeps_running(slow_page, other_page):
+    visit(slow_page, "/downloads?data=tutorial&format=csv")
+    other_page.goto("/train?data=shop&algorithm=bpr&epochs=5000&factors=256")
+    expect(other_page.get_by_role("button", name="Stop")).to_be_visible()
+    arrived = []
+    slow_page.on("download", lambda download: arrived.append(download))
+    with slow_page.expect_download():
+        slow_page.get_by_role("button", name="measures.csv").click()
+    assert "AUC" in arrived[0].path().read_text("utf-8")
+    other_page.get_by_role("button", name="Stop").click()
+    slow_page.reload()
+    settle(slow_page)
+    assert len(arrived) == 1
 
 
 def test_every_download_and_the_way_back(page, browser, tmp_path, monkeypatch):
@@ -49,6 +66,7 @@ def test_every_download_and_the_way_back(page, browser, tmp_path, monkeypatch):
         expect(report.get_by_role("cell", name=ODD_NAMES[4]).first).to_be_visible()
         assert (report.title(), complaints) == ("Recommendations from mine.csv", [])
 
+    page.evaluate("sessionStorage.clear()")
     visit(page, "/downloads?data=tutorial")
     upload_in_browser(page, "settings.json", (tmp_path / "tastemap_settings.json").read_bytes())
     expect(page.get_by_text("These settings are waiting for their data")).to_be_visible()

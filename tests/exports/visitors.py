@@ -1,11 +1,10 @@
 """Uploading and downloading as a visitor does."""
 
-from unittest.mock import patch
+from functools import partial
 
-from streamlit.runtime.media_file_manager import MediaFileManager
-
+from recsys_core.errors import DataError
 from tests.browser import driving as browser
-from tests.pages.driving import labelled, settle
+from tests.pages.driving import labelled, settle, workspace
 
 
 def upload(app, name, content, uploader="upload"):
@@ -33,7 +32,17 @@ def press(app, label):
 
 
 def downloads(app):
-    """For each file that the page offers, what Streamlit would call at a click."""
-    with patch.object(MediaFileManager, "add_deferred", autospec=True, return_value="id") as offered:
-        settle(app)
-    return {call.kwargs["file_name"]: call.args[1] for call in offered.call_args_list}
+    """For each file that the page offers, a call that clicks its button and returns what arrives."""
+    buttons = [one for one in settle(app).button if (one.key or "").startswith("download_") and not one.disabled]
+    names = [button.key.removeprefix("download_") for button in buttons]
+    return {name: partial(_download, app, name) for name in names}
+
+
+def _download(app, name):
+    app.button(key=f"download_{name}").click().run()
+    download = workspace(app).downloads[-1]
+    assert download.file_name == name and download.job.done.wait(120)
+    settle(app)
+    if download.failure:
+        raise DataError(download.failure)
+    return download.content

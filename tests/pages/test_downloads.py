@@ -23,6 +23,11 @@ def with_file(content):
     return upload(open_page("data", data="tutorial"), "mine.csv", content)
 
 
+def as_format(app, form):
+    labelled(app.segmented_control, "Format").set_value(form)
+    return settle(app)
+
+
 def with_settings(app, content):
     return upload(go_to(app, "downloads"), "settings.json", content, "settings")
 
@@ -38,7 +43,7 @@ def saved():
 
 def test_lists_are_made_on_a_click_from_one_refit_on_all_rows():
     with patch.object(Run, "refit", autospec=True, side_effect=Run.refit) as refit:
-        offered = downloads(go_to(with_file(as_csv(FRAME)), "downloads"))
+        offered = downloads(as_format(go_to(with_file(as_csv(FRAME)), "downloads"), "csv"))
         assert not refit.called
         table = from_csv(offered["recommendations.csv"]())
         assert len(from_csv(offered["item_factors.csv"]())) == 40
@@ -48,7 +53,7 @@ def test_lists_are_made_on_a_click_from_one_refit_on_all_rows():
 
 
 def test_the_list_options_reach_the_file():
-    app = go_to(with_file(as_csv(FRAME)), "downloads")
+    app = as_format(go_to(with_file(as_csv(FRAME)), "downloads"), "csv")
     labelled(app.slider, "Length").set_value(2)
     labelled(app.multiselect, "Only these categories").select("Drama")
     labelled(app.toggle, "Allow repeats").set_value(True)
@@ -61,7 +66,7 @@ def test_the_list_options_reach_the_file():
 @pytest.mark.parametrize("name", ["user_knn", "bpr", "popularity"])
 def test_every_download_works_on_the_smallest_data(sample, name):
     offered = downloads(open_page("downloads", data=sample, algorithm=name))
-    assert ("user_factors.csv" in offered) == (name == "bpr")
+    assert ("user_factors.xlsx" in offered) == (name == "bpr")
     assert all(make() for make in offered.values())
 
 
@@ -69,14 +74,20 @@ def test_a_download_past_the_budget_is_refused_up_front(monkeypatch):
     app = open_page("downloads", data="shop")
     monkeypatch.setenv("TASTEMAP_JOB_MB", "100")
     labelled(app.slider, "Length").set_value(100)
-    offered = downloads(app)
-    assert "recommendations.csv" in offered
-    assert "recommendations.xlsx" not in offered
+    assert "recommendations.xlsx" not in downloads(app)
     assert "Take the CSV instead" in page_text(app)
+    assert "recommendations.csv" in downloads(as_format(app, "csv"))
+
+
+def test_a_failed_download_says_why_at_once():
+    app = open_page("downloads", data="tutorial")
+    with patch.object(Run, "refit", side_effect=rc.TrainingError("It diverged.")), pytest.raises(rc.DataError):
+        downloads(app)["recommendations.xlsx"]()
+    assert "This file could not be made" in page_text(app) and "It diverged." in page_text(app)
 
 
 def test_the_buttons_hold_nothing_back_from_an_eviction():
-    app = go_to(with_file(as_csv(FRAME)), "downloads")
+    app = as_format(go_to(with_file(as_csv(FRAME)), "downloads"), "csv")
     offered, data = downloads(app), weakref.ref(workspace(app).project.data.items)
     offered["related_items.csv"]()
     STORE.evict_idle(time.monotonic() + 10**6)

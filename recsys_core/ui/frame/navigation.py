@@ -5,6 +5,7 @@ import streamlit as st
 from recsys_core.paths import APP_ROOT
 from recsys_core.server import warm_up
 from recsys_core.ui.frame.session import attach_tab, current_workspace, note_address, note_controls
+from recsys_core.ui.frame.tray import show_tray
 from recsys_core.ui.widgets.charts import equip_charts
 
 # File stem: title, icon. A page's address is its stem, as it is while Streamlit still reads pages/ by itself.
@@ -54,6 +55,7 @@ def serve() -> None:
     if not attach_tab():
         return
     workspace = current_workspace()
+    show_tray(workspace)
     st.session_state.served, st.session_state.address = True, None
     try:
         current.run()

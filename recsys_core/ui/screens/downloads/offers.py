@@ -47,7 +47,13 @@ def show_report(visit: Visit, run: Run) -> None:
         _offer(visit, run, "Report", "report.html", _report, type="primary")
 
 
-def show_lists(visit: Visit, run: Run) -> None:
+def choose_format(visit: Visit) -> sizes.Format:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown("Tables download as", width="content")
+        return visit.view.choice("format", "Format", _FORMATS, label_visibility="collapsed")
+
+
+def show_lists(visit: Visit, run: Run, form: sizes.Format) -> None:
     view, words = visit.view, run.words
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.subheader("Lists to use", anchor=False)
@@ -62,28 +68,32 @@ def show_lists(visit: Visit, run: Run) -> None:
     with grid.card(f"The top {length} for every {words.user}"):
         owned = "What they already have may come again." if repeats else "Nobody is offered what they already have."
         _describe(f"With ids, names and a reason for each. {owned}{narrowed}")
-        _offer_table(visit, run, "recommendations", partial(_top_lists, options), sizes.top_lists_size(run, options))
+        _offer_table(
+            visit, run, form, "recommendations", partial(_top_lists, options), sizes.top_lists_size(run, options)
+        )
     with grid.card(f"Related {words.items} for every {words.item}"):
         _describe(f"Up to {length} each, for a shelf of “you may also like”.{narrowed}")
         size = sizes.related_lists_size(run, options)
-        _offer_table(visit, run, "related_items", partial(_related_lists, options), size)
+        _offer_table(visit, run, form, "related_items", partial(_related_lists, options), size)
     st.caption(
         "For these lists the model is trained again on all the rows, with none hidden for testing, so they can "
         "differ from those on other pages. A reason is supporting evidence; Rankings shows how a score is worked out."
     )
 
 
-def show_numbers(visit: Visit, run: Run) -> None:
+def show_numbers(visit: Visit, run: Run, form: sizes.Format) -> None:
     st.subheader("The numbers", anchor=False)
     grid = st.grid(3, min_column_width=220)
     with grid.card("Measures"):
         _describe("Every figure of the test, beside its yardstick.")
-        _offer_table(visit, run, "measures", measure_table, sizes.Size(10, 7, 200, Cost(0, 0)))
+        _offer_table(visit, run, form, "measures", measure_table, sizes.Size(10, 7, 200, Cost(0, 0)))
     if isinstance(run.model, FactorModel):
         for side, noun in (("user", run.words.user), ("item", run.words.item)):
             with grid.card(f"{noun.title()} factors"):
                 _describe(f"The numbers that describe each {noun}, learnt from all the rows.")
-                _offer_table(visit, run, f"{side}_factors", partial(_factors, side), sizes.factors_size(run, side))
+                _offer_table(
+                    visit, run, form, f"{side}_factors", partial(_factors, side), sizes.factors_size(run, side)
+                )
     link_to("matrix", "The predicted matrix downloads from its own page")
 
 
@@ -99,16 +109,15 @@ def _describe(text: str) -> None:
     st.container(height="stretch").caption(text)
 
 
-def _offer_table(visit: Visit, run: Run, stem: str, table_of: Callable[[Run], pd.DataFrame], size: sizes.Size) -> None:
-    refusals = {form: size.refusal(form, app_limits()) for form in _FORMATS}
-    with st.container(horizontal=True):
-        for form, label in _FORMATS.items():
-            make = partial(_spreadsheet, stem, form, table_of)
-            _offer(visit, run, label, f"{stem}.{form}", make, size.cost(form), disabled=bool(refusals[form]))
-    if refusals["csv"]:
-        st.warning(f"{refusals['csv']} Ask for less, or use the Python script on your own computer.")
-    elif refusals["xlsx"]:
-        st.caption(f":material/info: {refusals['xlsx']} Take the CSV instead.")
+def _offer_table(
+    visit: Visit, run: Run, form: sizes.Format, stem: str, table_of: Callable[[Run], pd.DataFrame], size: sizes.Size
+) -> None:
+    refusal, make = size.refusal(form, app_limits()), partial(_spreadsheet, stem, form, table_of)
+    _offer(visit, run, f"{stem}.{form}", f"{stem}.{form}", make, size.cost(form), disabled=bool(refusal))
+    if refusal and size.refusal("csv", app_limits()):
+        st.warning(f"{refusal} Ask for less, or use the Python script on your own computer.")
+    elif refusal:
+        st.caption(f":material/info: {refusal} Take the CSV instead.")
 
 
 def _offer(

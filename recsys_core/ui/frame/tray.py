@@ -1,0 +1,89 @@
+"""The corner where downloads wait and arrive, on whichever page the visitor is by then.
+
+Streamlit serves a file only while a button on the page holds it, so each keeps its button for a while.
+"""
+
+import time
+from functools import cache
+from pathlib import Path, PurePath
+
+import streamlit as st
+
+from recsys_core.server import QUEUE
+from recsys_core.ui.widgets.text import aside, problem
+from recsys_core.workspace import Download, Workspace
+
+_PATIENCE_SECONDS = 0.5  # a file that is ready by then needs no progress display
+_LOOK_SECONDS = 0.5
+_KEPT_SECONDS = 60
+_MOST_KEPT = 3
+_TYPES = {
+    ".csv": "text/csv",
+    ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    ".html": "text/html",
+    ".json": "application/json",
+    ".py": "text/x-python",
+}
+_STYLE = """<style>
+:has(> .st-key-tray) { position: fixed; right: 1rem; bottom: 3.5rem; width: min(23rem, 100vw - 2rem); z-index: 999995; }
+[class*="st-key-tray-"] { background: Canvas; box-shadow: 0 2px 12px rgb(0 0 0 / 20%); padding: 0.5rem 0.75rem; }
+[class*="st-key-press-"] { display: none; }
+</style>"""
+
+
+def show_tray(workspace: Workspace) -> None:
+    st.html(_STYLE)
+    with st.container(key="tray"):
+        _drop_old(workspace)
+        if workspace.downloads:
+            newest = workspace.downloads[-1].job
+            newest.done.wait(max(0, newest.made + _PATIENCE_SECONDS - time.monotonic()))
+            drawn = _stages(workspace)
+            pause = _LOOK_SECONDS if any(drawn.values()) else _KEPT_SECONDS + 1
+            st.fragment(_watch, run_every=pause)(workspace, drawn)
+
+
+def _stages(workspace: Workspace) -> dict[str, bool]:
+    return {download.token: download.is_being_made for download in workspace.downloads}
+
+
+def _watch(workspace: Workspace, drawn: dict[str, bool]) -> None:
+    _drop_old(workspace)
+    if _stages(workspace) != drawn:
+        st.rerun()  # only a run of the whole page sets a new pace, or lets Streamlit free a file
+    for download in workspace.downloads:
+        with st.container(border=True, key=f"tray-{download.token}", gap="xsmall"):
+            _show(workspace, download)
+
+
+def _drop_old(workspace: Workspace) -> None:
+    offered = {one: one.offered for one in workspace.downloads if one.offered}
+    for place, (download, when) in enumerate(reversed(offered.items())):
+        if place >= _MOST_KEPT or time.monotonic() - when > _KEPT_SECONDS:
+            workspace.drop_download(download)
+
+
+def _show(workspace: Workspace, download: Download) -> None:
+    token, is_being_made = download.token, download.is_being_made
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
+        aside(download.file_name)
+        if not is_being_made and download.content is not None:
+            mime = _TYPES.get(PurePath(download.file_name).suffix, "application/octet-stream")
+            st.download_button(
+                "Save again", download.content, download.file_name, mime, key=f"save-{token}", on_click="ignore"
+            )
+            st.components.v2.component("press", js=_script())(key=f"press-{token}", data=token)
+        close = "Cancel" if is_being_made else "Close"
+        st.button(close, key=f"close-{token}", type="tertiary", on_click=workspace.drop_download, args=(download,))
+    if is_being_made:
+        place = QUEUE.position(download.job)
+        st.progress(download.job.fraction, f"Waiting, number {place} in the queue" if place else "Making the file")
+    else:
+        download.offered = download.offered or time.monotonic()
+        if download.failure:
+            problem("This file could not be made", download.failure)
+
+
+@cache
+def _script() -> str:
+    return Path(__file__).with_suffix(".js").read_text("utf-8")
