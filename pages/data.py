@@ -6,7 +6,7 @@ from recsys_core.ui.screens.data.guesses import show_guesses
 from recsys_core.ui.screens.data.intake import current_intake
 from recsys_core.ui.screens.data.preview import show_sample_rows
 from recsys_core.ui.screens.data.questions import show_obstacle
-from recsys_core.ui.screens.data.receipt import show_receipt
+from recsys_core.ui.screens.data.receipt import show_read_back, show_receipt
 from recsys_core.ui.screens.data.source import read_arrivals, show_chooser, show_uploader
 from recsys_core.ui.screens.data.summary import show_charts, show_filters, show_headline, show_health
 from recsys_core.ui.screens.downloads.restore import continue_restoring
@@ -32,14 +32,16 @@ with st.container():
     if outcome:
         show_filters(intake, outcome, wanted=bool(project.failure and project.failure[1].fault is Fault.TOO_LARGE))
 
+if outcome and not intake.unsettled:
+    st.subheader("Receipt", anchor=False)
+    show_read_back(intake, outcome)
+    show_receipt(visit.workspace, project)
+
 if outcome and (outcome.reading.guesses or outcome.head is not None):
     st.subheader("How it was read", anchor=False)
     show_guesses(intake, outcome)
 
 if not intake.unsettled:
-    if outcome:
-        st.subheader("Receipt", anchor=False)
-        show_receipt(visit.workspace, project)
     show_charts(project)
     if not outcome:
         st.subheader("Some of its rows", anchor=False)

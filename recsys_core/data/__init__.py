@@ -3,7 +3,7 @@
 from recsys_core.data.dataset import Dataset, Kind
 from recsys_core.data.health import check_health
 from recsys_core.data.ids import IdMap, id_list
-from recsys_core.data.nouns import PLAIN_WORDS, Words, listed
+from recsys_core.data.nouns import Words, listed
 from recsys_core.data.receipt import Receipt
 from recsys_core.data.samples import SAMPLES, load_sample, loaded_samples
 from recsys_core.data.splits import FEWEST_ROWS, METHODS, Split, SplitPlan, split
@@ -11,7 +11,6 @@ from recsys_core.data.splits import FEWEST_ROWS, METHODS, Split, SplitPlan, spli
 __all__ = [
     "FEWEST_ROWS",
     "METHODS",
-    "PLAIN_WORDS",
     "SAMPLES",
     "Dataset",
     "IdMap",

@@ -60,7 +60,7 @@ def _warnings(data: Dataset, user: str, item: str) -> Iterator[Symptom]:
     users, items = data.shape
     testable = int((data.user_counts >= ENOUGH_PER_USER).sum())
     if len(data) < _ENOUGH_ROWS or users < _ENOUGH_USERS:
-        text = f"{len(data):,} {data.kind} from {users:,} {user}s can show how a method works, but not how well."
+        text = f"{len(data):,} {data.words.rows} from {users:,} {user}s can show how a method works, but not how well."
         yield Symptom("warning", text)
     elif testable < _ENOUGH_USERS:
         text = (
@@ -77,7 +77,9 @@ def _warnings(data: Dataset, user: str, item: str) -> Iterator[Symptom]:
         )
         yield Symptom("warning", text, {"min_per_item": 2} if testable >= _ENOUGH_USERS else {})
     if users >= _ENOUGH_USERS and (share := data.user_counts.max() / len(data)) > _ONE_USERS_SHARE:
-        text = f"One {user} has {share:.0%} of all the {data.kind}. That may be a guest account, a test or a robot."
+        text = (
+            f"One {user} has {share:.0%} of all the {data.words.rows}. That may be a guest account, a test or a robot."
+        )
         yield Symptom("warning", text)
     if data.kind == "ratings" and data.value.min() == data.value.max():
         yield Symptom("warning", "Every rating is the same, so there is none to predict. Read the rows as clicks.")

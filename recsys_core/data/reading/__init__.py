@@ -2,7 +2,6 @@
 
 from recsys_core.data.reading.columns.roles import ROLE_KEYWORDS, ROLES
 from recsys_core.data.reading.decisions import Doubt, Guess, Option
-from recsys_core.data.reading.formats.dialect import ENCODINGS
 from recsys_core.data.reading.interpretation import Reading, interpret
 from recsys_core.data.reading.keywords import FILE_KEYWORDS, KEYWORDS, checked
 from recsys_core.data.reading.memory import reading_memory
@@ -11,7 +10,6 @@ from recsys_core.data.reading.parsing import parse
 from recsys_core.data.reading.table import Table
 
 __all__ = [
-    "ENCODINGS",
     "FILE_KEYWORDS",
     "KEYWORDS",
     "ROLES",

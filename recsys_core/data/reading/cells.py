@@ -11,7 +11,7 @@ Column: TypeAlias = pa.ChunkedArray | pa.Array
 
 # How programs and people write "nothing here". In an id column these are ids like any other.
 NO_VALUE = ("", "na", "n/a", "n.a.", "#n/a", "nan", "null", "none", "nil", "\\n", "<na>", "-", "--", "–", "—", "?")
-_WORTH_COMPACTING, _ROWS_TRIED, _MOSTLY_DISTINCT = 1000, 20_000, 0.9
+_WORTH_COMPACTING, _ROWS_TRIED, _MOSTLY_DISTINCT, _LONG_CELL = 1000, 20_000, 0.9, 1000
 
 
 def encode(column: Column) -> tuple[np.ndarray, pa.Array]:
@@ -30,7 +30,7 @@ def encode(column: Column) -> tuple[np.ndarray, pa.Array]:
 
 def compact(column: Column) -> Column:
     """The same text in a form that is smaller and quicker to interpret: encoded, or as whole numbers."""
-    if len(column) < _WORTH_COMPACTING:
+    if len(column) < _WORTH_COMPACTING or column.nbytes > _LONG_CELL * len(column):
         return column
     head = column[:_ROWS_TRIED]
     if len(pc.unique(head)) < _MOSTLY_DISTINCT * len(head):

@@ -47,7 +47,7 @@ class Unparsed(DataError):
     """No table could be made. It carries what a page needs to offer another try."""
 
     def __init__(self, error: DataError, decisions: "Decisions") -> None:
-        super().__init__("\n".join([str(error), *map(str, decisions.doubts)]))
+        super().__init__("\n".join([*map(str, decisions.doubts), str(error)]))
         self.cause = error.cause if isinstance(error, Refusal) else str(error)
         self.keywords = error.keywords if isinstance(error, Refusal) else ()
         self.guesses, self.doubts = decisions.guesses, tuple(decisions.doubts)

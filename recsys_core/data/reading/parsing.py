@@ -15,9 +15,12 @@ from recsys_core.data.reading.cells import release_memory
 from recsys_core.data.reading.decisions import Decisions, Unparsed
 from recsys_core.data.reading.formats.archives import gunzip, unzip
 from recsys_core.data.reading.formats.delimited import from_text
-from recsys_core.data.reading.formats.dialect import Dialect, find_dialect, to_utf8
+from recsys_core.data.reading.formats.dialect import Dialect, find_dialect
+from recsys_core.data.reading.formats.encoding import to_utf8
+from recsys_core.data.reading.formats.extent import check_extents, xls_extents, zipped_extents
 from recsys_core.data.reading.formats.frames import from_frame, from_parquet
-from recsys_core.data.reading.formats.workbook import check_workbook, is_workbook, sheet_as_csv
+from recsys_core.data.reading.formats.records import from_json, is_json
+from recsys_core.data.reading.formats.workbook import is_workbook, is_xls, sheet_as_csv
 from recsys_core.data.reading.keywords import FILE_KEYWORDS, is_record
 from recsys_core.data.reading.size import check_bytes
 from recsys_core.data.reading.table import Table
@@ -27,13 +30,14 @@ from recsys_core.limits import Limits, python_limits
 Source: TypeAlias = str | os.PathLike[str] | bytes | bytearray | memoryview | pd.DataFrame
 
 _GZIP, _ZIP, _PARQUET = b"\x1f\x8b", (b"PK\x03\x04", b"PK\x05\x06"), b"PAR1\x15"
+_OFFICE = b"\xd0\xcf\x11\xe0"
 _OTHER_FORMATS = {
-    "an old Excel file, or one with a password": (b"\xd0\xcf\x11\xe0",),
+    "an Office file with a password, or one that is no workbook": (_OFFICE,),
     "a PDF": (b"%PDF-",),
     "a picture": (b"\x89PNG", b"\xff\xd8\xff"),
     "a Python pickle": (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05"),
     "a database": (b"SQLite format",),
-    "JSON": (b'{"', b"[{", b"{\n", b"[\n", b"{\r", b"[\r"),
+    "JSON that is no list of records": (b"[[", b"[\n", b"[\r"),
     "a web page or XML": (b"<!DOCTYPE", b"<!doctype", b"<html", b"<?xml"),
     "an archive other than a single .zip or .gz": (_GZIP, *_ZIP, b"7z\xbc", b"Rar!", b"\xfd7zXZ", b"BZh91AY"),
 }
@@ -83,20 +87,26 @@ def _from_bytes(data: bytes, decisions: Decisions, limits: Limits, in_zip: bool 
         with _opening("Parquet file"):
             return from_parquet(data, decisions, limits)
     if data.startswith(_ZIP):
-        with _opening(".zip or .xlsx file"), ZipFile(io.BytesIO(data)) as archive:
+        with _opening(".zip file or workbook"), ZipFile(io.BytesIO(data)) as archive:
             if is_workbook(archive):
-                check_workbook(archive, limits)
+                check_extents(zipped_extents(archive, limits), limits)
                 return from_text(sheet_as_csv(data, decisions), Dialect(","), decisions, limits)
             if not in_zip:
                 data, names = unzip(archive, decisions, limits)
                 table = _from_bytes(data, decisions, limits, in_zip=True)
                 return replace(table, names=_names_table(names, decisions, limits))
+    if data.startswith(_OFFICE) and is_xls(data):
+        with _opening(".xls file"):
+            check_extents(xls_extents(data), limits)
+            return from_text(sheet_as_csv(data, decisions), Dialect(","), decisions, limits)
     if data.startswith((b"ustar\0", b"ustar  \0"), 257):
         raise DataError("This is a .tar archive. Unpack it and use the table inside.")
     for what, starts in _OTHER_FORMATS.items():
-        if data.startswith(starts):
+        if data.startswith(starts) and not is_json(data):
             raise DataError(f"This is {what}, which Tastemap does not read. Save the table as CSV or .xlsx.")
     text = to_utf8(data, decisions)
+    if is_json(text):
+        return from_json(text, decisions, limits)
     return from_text(text, find_dialect(text, decisions), decisions, limits)
 
 

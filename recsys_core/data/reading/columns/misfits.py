@@ -16,7 +16,6 @@ def refuse_titles(columns: list[Profile], decisions: Decisions) -> None:
         raise TitlesFile(
             f"This is a list of titles, with one row for each item: {title.describe()}. It does not say who rated "
             "or bought them. Load the ratings or clicks first, and then add this file for their names.",
-            "layout",
         )
 
 

@@ -11,6 +11,7 @@ from recsys_core.data.reading.cells import Column, as_text, encode, flags, is_am
 from recsys_core.data.reading.columns.profiles import MOSTLY, Profile, best_named, first_name, profile
 from recsys_core.data.reading.columns.roles import ROLE_KEYWORDS
 from recsys_core.data.reading.decisions import Decisions, listed
+from recsys_core.data.reading.formats.encoding import ENCODINGS
 from recsys_core.data.reading.refusal import Refusal
 from recsys_core.data.reading.rows.entries import Entries
 from recsys_core.data.reading.table import Table
@@ -34,6 +35,9 @@ def name_items(
 ) -> IdMap:
     if names is not None:
         columns = profile(names)[:_MOST_COLUMNS]
+        if (encoding := names.decisions.guesses.get("encoding")) and encoding.examples:
+            called = ENCODINGS.get(encoding.value, encoding.value)
+            decisions.notes.append(f"The file of names was read as {called} text: {listed(encoding.examples)}.")
         owner = _match_ids(ids, columns, decisions, required=names is not entries.table.names)
     elif decisions.guesses["layout"].value != "users_in_rows" and (
         entries.likely_name or _may_name_items(columns, decisions)

@@ -179,8 +179,8 @@ def _faults_of_unnamed(column: Profile, peers: list[Profile], evidence: Evidence
     few = column.distinct <= _FEW and len(column.filled) > _FEW * column.distinct
     is_group = any(evidence.is_finer(peer, column) for peer in peers)
     return (
-        _IS_NO_ID * (not could_be_ids(column) or "row" in column.roles)
-        + _FEW_VALUES * (few or column.is_small_scale)
+        _IS_NO_ID * (not could_be_ids(column) or "row" in column.roles or column.is_small_scale)
+        + _FEW_VALUES * few
         + _IS_A_GROUP * is_group
     )
 

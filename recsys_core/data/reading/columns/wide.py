@@ -1,11 +1,12 @@
 """A sheet of users by items, such as a survey export, as one entry for each filled cell."""
 
 import re
+from itertools import groupby, islice
 
 import numpy as np
 import pyarrow as pa
 
-from recsys_core.data.reading.cells import NO_VALUE, as_text, encode, is_among, is_blank, tidy
+from recsys_core.data.reading.cells import NO_VALUE, as_text, encode, flags, is_among, is_blank, tidy
 from recsys_core.data.reading.columns.headings import WEAK_USER
 from recsys_core.data.reading.columns.layout import LABEL_COLUMNS
 from recsys_core.data.reading.columns.profiles import Profile, best_named, first_name
@@ -18,6 +19,7 @@ from recsys_core.data.reading.values.identifiers import read_ids
 from recsys_core.data.reading.values.scale import MARKERS, SCALE_TOP
 
 _GRID_QUESTION = re.compile(r"(.+) \[(.+)\]", re.S)  # "Rate these films [Wicked]"
+_BLOCK_CELLS = 200_000
 _ENDS = 5  # columns at the right end that may hold totals or remarks
 
 
@@ -29,30 +31,38 @@ def wide_entries(table: Table, columns: list[Profile], decisions: Decisions, use
     dated = [column for column in ends if column.is_date or ("time" in column.roles and _is_far(column, top))]
     time = decisions.pick("time", first_name(dated), table.columns, none="None")
     ignored = _ignored(table, [column for column in ends if column.name not in (label, time)], top, decisions)
-    grid = [column for column in columns if column.name not in {label, time, *ignored}]
+    apart = {label, time, *ignored}
+    grid = [column for column in columns if column.name not in apart]
 
-    rows, written, count = [], [], 0
-    for column in grid:
-        text = as_text(column.column)
-        filled = ~is_blank(text)
-        rows.append(np.flatnonzero(filled).astype(np.int32))
-        written.append(text.filter(filled))
-        count += len(rows[-1])
-        check_shape(count, 1, table.limits, "filled cells")
-    if not count:
-        raise Refusal(
-            "No column of the sheet holds ratings or counts. They must be numbers, words that rate, or x for a click.",
-            "layout",
-            "ignore",
-        )
-    codes, distinct = encode(pa.chunked_array(written))
-    filled = ~is_among(tidy(distinct), NO_VALUE)[codes]
-    row = np.concatenate(rows)[filled]
-    position = np.repeat(np.arange(len(grid), dtype=np.int32), list(map(len, rows)))[filled]
+    row, position, written = _filled_cells(table, grid)
     down = read_ids(table.cells[label] if label else pa.array(np.arange(1, len(table) + 1))).take(row)
     across = read_ids(pa.array(_column_ids(grid))).take(position)
     user, item = (down, across) if users_in_rows else (across, down)
-    return Entries(table, user, item, pa.DictionaryArray.from_arrays(codes[filled], distinct), {}, row=row)
+    return Entries(table, user, item, written, {}, row=row)
+
+
+def _filled_cells(table: Table, grid: list[Profile]) -> tuple[np.ndarray, np.ndarray, pa.Array]:
+    """The row, the column and the text of each. Columns of one type are taken many at a time."""
+    places, written, start, count = [], [], 0, 0
+    for _, run in groupby(grid, lambda column: column.column.type):
+        while block := [profile.column for profile in islice(run, max(_BLOCK_CELLS // len(table), 1))]:
+            cells = pa.chunked_array([chunk for column in block for chunk in column.chunks], block[0].type)
+            cells = cells.cast(pa.string()) if pa.types.is_dictionary(cells.type) else cells
+            is_text = pa.types.is_string(cells.type)
+            filled = ~is_blank(cells) if is_text else ~flags(cells.is_null(nan_is_null=True))
+            places.append(start + np.flatnonzero(filled))
+            written.append(as_text(cells.combine_chunks().filter(filled)))
+            start, count = start + len(cells), count + len(places[-1])
+            check_shape(count, 1, table.limits, "filled cells")
+    if not count:
+        cause = (
+            "No column of the sheet holds ratings or counts. They must be numbers, words that rate, or x for a click."
+        )
+        raise Refusal(cause, "layout", "ignore")
+    codes, distinct = encode(pa.chunked_array(written))
+    filled = ~is_among(tidy(distinct), NO_VALUE)[codes]
+    position, row = (part.astype(np.int32) for part in np.divmod(np.concatenate(places)[filled], len(table)))
+    return row, position, pa.DictionaryArray.from_arrays(codes[filled], distinct)
 
 
 def _usual_top(columns: list[Profile]) -> float:

@@ -11,7 +11,11 @@ from recsys_core.data.reading.size import check_bytes
 from recsys_core.errors import DataError
 from recsys_core.limits import MEGABYTE, Limits
 
-_NOT_DATA = re.compile(r"(^|/)(\.|__MACOSX)|readme|licen[cs]e|\.(md|pdf|html?|docx?|png|jpe?g|sh|pl|py)$", re.I)
+_NOT_DATA = re.compile(
+    r"(^|/)(\.[^/]*[^/.]($|/)|__MACOSX|([^/]*[-_ ])?(readme|licen[cs]e)(\.txt|\.rst)?$|readme[^/]*\.txt$)"
+    r"|\.(md|pdf|html?|docx?|png|jpe?g|sh|pl|py)$",
+    re.I,
+)
 _INTERACTIONS = re.compile(r"u\.data|.*\.inter|(.*[-_ ])?(ratings?|interactions|events|clicks)\..*", re.I)
 _ITEMS = re.compile(r".*\.item|(.*[-_ ])?(movies|films|items|products|books|titles|artists|games)\..*", re.I)
 

@@ -11,9 +11,12 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from recsys_core.data.reading.cells import compact, is_blank, tidy
-from recsys_core.data.reading.decisions import Decisions
+from recsys_core.data.reading.decisions import YES_NO, Decisions, Option
+from recsys_core.data.reading.formats.broad import BROAD, read_broad
 from recsys_core.data.reading.formats.dialect import HEAD_LINES, Dialect, head_lines
 from recsys_core.data.reading.formats.header import find_header
+from recsys_core.data.reading.formats.shapes import decide_shape, from_shape
+from recsys_core.data.reading.refusal import Refusal
 from recsys_core.data.reading.size import MOST_COLUMNS, SPARE_LINES, check_cells, check_shape
 from recsys_core.data.reading.table import Table, column_names
 from recsys_core.errors import DataError
@@ -22,32 +25,47 @@ from recsys_core.limits import Limits
 _RULE = re.compile(r":?[-=]{3,}:?|")  # the line under a header in Markdown or a database's printout
 _USUAL_WIDTH = 0.8  # the share of rows that settles the width of a table with no header
 _ROW_LIKE = 0.7  # the share of a cell's lines that look like rows, if its quote was a stray one
+_BLOCK, _LARGEST_BLOCK, _MOST_LINES_A_ROW, _MOST_STRAY_CELLS = 2**20, 2**25, 20, 5000
 _MISFIT_WEIGHT = 3  # a row of an unusual length is copied this often on its way into the table
+
+
+class _LongRow(Refusal):
+    """A row does not fit in the block that is parsed at a time."""
 
 
 def from_text(text: bytes, dialect: Dialect, decisions: Decisions, limits: Limits) -> Table:
     line_count = _count_lines(text)
-    check_shape(line_count - SPARE_LINES, 1, limits)
+    row_count = _count_rows(text, line_count, dialect, limits)
+    check_shape(row_count - SPARE_LINES, 1, limits)
     text = dialect.regularize(text)
     head = head_lines(text, HEAD_LINES + decisions.given.get("skip_lines", 0))
-    rows = dialect.split(head)
+    check_shape(1, _count_columns(head, dialect), limits)
+    rows = dialect.split(b"".join(head))
     check_shape(1, max(map(len, rows.values()), default=0), limits)
-    above, has_header = find_header(rows, decisions)
-    body = {at: row for at, row in rows.items() if at >= above + has_header and not all(map(_RULE.fullmatch, row))}
+    if (shape := decide_shape(rows, decisions)) != "table":
+        return from_shape(text, shape, dialect, decisions, limits)
+    header, start = find_header(rows, decisions)
+    body = {at: row for at, row in rows.items() if at >= start and not all(map(_RULE.fullmatch, row))}
     if not body:
         raise DataError("The file has column names but no rows of data.")
     widths = Counter(map(len, body.values()))
     usual = widths.most_common(1)[0][0]
-    headings = _headings(rows[above] if has_header else [], list(body.values()), widths, decisions)
+    headings = _headings(header, list(body.values()), widths, decisions)
     width = len(headings)
-    check_shape(line_count - SPARE_LINES, width, limits)
+    check_shape(row_count - SPARE_LINES, width, limits)
 
     skipped = min(body)
+    if width > BROAD:
+        columns, lines, overlong = read_broad(text, skipped, dialect, width, limits)
+        return Table(pa.table(columns, column_names(headings)), tuple(headings), lines, limits, decisions, overlong)
     data = pa.py_buffer(text)[sum(map(len, head[:skipped])) :]
-    cells, overlong = _read_rows(data, dialect, usual, width, limits)
+    try:
+        cells, overlong = _read_rows(data, dialect, usual, width, _BLOCK, limits)
+    except _LongRow:
+        cells, overlong = _read_rows(data, dialect, usual, width, _LARGEST_BLOCK, limits)
     lines = np.arange(skipped + 1, skipped + 1 + len(cells), dtype=np.int32)
     if dialect.quotes and skipped + len(cells) < line_count:
-        lines = _lines_past_breaks(cells, lines, dialect, trusted="quotes" in decisions.given)
+        lines = _lines_past_breaks(cells, lines, dialect, decisions)
     cells, filled = _without_empty_rows(cells)
     check_shape(len(cells), width, limits)
     with ThreadPoolExecutor(min(2, pa.cpu_count())) as pool:  # Arrow releases the GIL
@@ -60,6 +78,23 @@ def _count_lines(text: bytes) -> int:
     if b"\r" in text:
         ends += text.count(b"\r") - text.count(b"\r\n")
     return ends + (not text.endswith((b"\n", b"\r")))
+
+
+def _count_rows(text: bytes, line_count: int, dialect: Dialect, limits: Limits) -> int:
+    """About how many. Line breaks within quotes are sought only where there would be too many otherwise."""
+    if line_count <= limits.rows or not dialect.quotes or b'"' not in text:
+        return line_count
+    inside, quoted = 0, False
+    for at in range(0, len(text), _BLOCK):
+        block = np.frombuffer(text[at : at + _BLOCK], np.uint8)
+        within = np.logical_xor.accumulate(block == ord('"')) ^ quoted
+        inside, quoted = inside + int(np.count_nonzero(within & (block == ord("\n")))), within[-1]
+    return max(line_count - inside, line_count // _MOST_LINES_A_ROW)
+
+
+def _count_columns(head: list[bytes], dialect: Dialect) -> int:
+    """At least this many, told before a line of millions of cells is split."""
+    return max((line.count(dialect.delimiter.encode()) for line in head[:1] if b'"' not in line), default=0)
 
 
 def _headings(header: list[str], body: list[list[str]], widths: Counter[int], decisions: Decisions) -> list[str]:
@@ -78,13 +113,13 @@ def _headings(header: list[str], body: list[list[str]], widths: Counter[int], de
     return headings + [""] * (usual - len(headings))
 
 
-def _split(data: pa.Buffer | bytes, dialect: Dialect, width: int, on_misfit: object = None) -> pa.Table:
+def _split(data: pa.Buffer | bytes, dialect: Dialect, width: int, block: int, on_misfit: object = None) -> pa.Table:
     names = list(map(str, range(width)))
     try:
         return csv.read_csv(
             pa.BufferReader(data),
             # Only a serial read numbers the rows that do not fit.
-            csv.ReadOptions(column_names=names, use_threads=False, block_size=max(2**20, 4000 * width)),
+            csv.ReadOptions(column_names=names, use_threads=False, block_size=max(block, 4000 * width)),
             csv.ParseOptions(
                 delimiter=dialect.delimiter,
                 quote_char=dialect.quotes and '"',
@@ -96,14 +131,15 @@ def _split(data: pa.Buffer | bytes, dialect: Dialect, width: int, on_misfit: obj
             csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
         )
     except pa.ArrowInvalid as error:
-        raise DataError(
-            "The file cannot be split into rows: a line is endless, or a quotation mark is never closed. "
-            "If quotation marks are ordinary characters in this file, use quotes=False."
+        raise _LongRow(
+            f"The file cannot be split into rows: a row is over {block // 2**20} MB long, or a quotation mark is "
+            "never closed.",
+            "quotes",
         ) from error
 
 
 def _read_rows(
-    data: pa.Buffer, dialect: Dialect, usual: int, width: int, limits: Limits
+    data: pa.Buffer, dialect: Dialect, usual: int, width: int, block: int, limits: Limits
 ) -> tuple[pa.Table, np.ndarray]:
     """Every row at the given width, and whether it had more cells than that."""
     texts: dict[int, bytearray] = defaultdict(bytearray)
@@ -114,17 +150,19 @@ def _read_rows(
         places[row.actual_columns].append(row.number - 1)
         return "skip"
 
-    parts = [_resized(_split(data, dialect, usual, set_aside), width)]
+    parts = [_resized(_split(data, dialect, usual, block, set_aside), width)]
     if not texts:
         return parts[0]
-    if sum(texts) > 5 * MOST_COLUMNS:
-        raise DataError("The rows of the file have too many different lengths to make a table.")
+    if sum(texts) > 5 * MOST_COLUMNS or max(texts) > _MOST_STRAY_CELLS:
+        raise Refusal("The rows of the file differ too much in length to make a table.", "shape", "separator")
     check_cells(sum(count * len(rows) for count, rows in places.items()), limits, _MISFIT_WEIGHT)
-    parts += [_resized(_split(bytes(text), dialect, count), width) for count, text in texts.items()]
+    parts += [_resized(_split(bytes(text), dialect, count, block), width) for count, text in texts.items()]
     cells = pa.concat_tables(part for part, _ in parts)
     misfits = np.concatenate(list(places.values()))
     if len(cells) != len(parts[0][0]) + len(misfits):
-        raise DataError("The file cannot be split into rows. Check its separator and its quotation marks.")
+        raise Refusal(
+            "The file cannot be split into rows. Check its separator and its quotation marks.", "separator", "quotes"
+        )
     order = np.full(len(cells), -1, np.int32)
     order[misfits] = np.arange(len(cells) - len(misfits), len(cells))
     order[order < 0] = np.arange(len(cells) - len(misfits))
@@ -143,7 +181,7 @@ def _resized(cells: pa.Table, width: int) -> tuple[pa.Table, np.ndarray]:
     return pa.table(columns[:width], list(map(str, range(width)))), overlong
 
 
-def _lines_past_breaks(cells: pa.Table, lines: np.ndarray, dialect: Dialect, trusted: bool) -> np.ndarray:
+def _lines_past_breaks(cells: pa.Table, lines: np.ndarray, dialect: Dialect, decisions: Decisions) -> np.ndarray:
     """A quoted cell may hold line breaks. If it holds whole rows, its opening quote was a stray one."""
     breaks = np.zeros(len(cells), np.int32)
     swallowed = np.zeros(len(cells), bool)
@@ -155,12 +193,20 @@ def _lines_past_breaks(cells: pa.Table, lines: np.ndarray, dialect: Dialect, tru
             breaks += inside
             swallowed |= pc.count_substring_regex(column, row).to_numpy() > _ROW_LIKE * np.maximum(inside - 1, 0)
     lines = lines + np.cumsum(breaks, dtype=np.int32) - breaks
-    if swallowed.any() and not trusted:
-        raise DataError(
-            f"A quotation mark on line {lines[swallowed.argmax()]:,} seems not to be closed: it takes in the "
-            "rows below. Remove it, or use quotes=False if quotation marks are ordinary characters in this file, "
-            "or quotes=True if that cell really has several lines."
+    if swallowed.any() and "quotes" not in decisions.given:
+        answers = [
+            Option(False, "Quotation marks are ordinary characters here"),
+            Option(True, "That cell really has several lines"),
+        ]
+        decisions.decide(
+            "quotes",
+            False,
+            YES_NO,
+            f"A quotation mark on line {lines[swallowed.argmax()]:,} seems not to be closed: "
+            "it takes in the rows below. Which is true?",
+            answers,
         )
+        raise Refusal("The file cannot be split into rows until that is settled.")
     return lines
 
 

@@ -1,6 +1,9 @@
 """Tables that arrive with typed columns: DataFrames and Parquet files."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from hashlib import sha256
+from uuid import UUID
 
 import numpy as np
 import pandas as pd
@@ -8,12 +11,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from recsys_core.data.ids import id_list
-from recsys_core.data.reading.cells import Column
+from recsys_core.data.reading.cells import Column, encode
 from recsys_core.data.reading.decisions import Decisions
 from recsys_core.data.reading.size import check_bytes, check_shape
 from recsys_core.data.reading.table import Table, column_names
 from recsys_core.limits import Limits
 
+_UUID_BYTES = 16
 _OWN_FORMS = ({"user", "item"}, {"user", "item", "value"}, {"user", "item", "value", "time"})
 
 
@@ -49,7 +53,11 @@ def from_parquet(data: bytes, decisions: Decisions, limits: Limits) -> Table:
 
 
 def _text_bytes(chunk: pa.Array) -> int:
-    if not pa.types.is_dictionary(chunk.type) or pa.types.is_primitive(chunk.type.value_type):
+    if (
+        not pa.types.is_dictionary(chunk.type)
+        or pa.types.is_primitive(chunk.type.value_type)
+        or pa.types.is_decimal(chunk.type.value_type)
+    ):
         return 0
     return pc.sum(pc.binary_length(chunk.dictionary).take(chunk.indices), min_count=0).as_py()
 
@@ -72,9 +80,36 @@ def _plain(column: Column) -> Column:
         return column.cast(pa.int8())
     if pa.types.is_timestamp(column.type) or pa.types.is_date(column.type):
         return column.cast(pa.timestamp("s"), safe=False)
-    if pa.types.is_floating(column.type) or pa.types.is_decimal(column.type):
+    if pa.types.is_floating(column.type):
         return column.cast(pa.float64())
+    if pa.types.is_decimal(column.type):  # a float would round a long id
+        return pc.replace_substring_regex(column.cast(pa.string()), r"\.0+$|(\.\d*[1-9])0+$", r"\1").fill_null("")
+    if isinstance(column.type, pa.BaseExtensionType):
+        return _plain(
+            pa.chunked_array([chunk.storage for chunk in pa.chunked_array(column).chunks], column.type.storage_type)
+        )
+    if (
+        pa.types.is_binary(column.type)
+        or pa.types.is_large_binary(column.type)
+        or pa.types.is_fixed_size_binary(column.type)
+    ):
+        return _from_binary(column)
     return column if pa.types.is_integer(column.type) else column.cast(pa.string()).fill_null("")
+
+
+def _from_binary(column: Column) -> Column:
+    """Text where it is text, and else a UUID's usual spelling, or a digest, which still tells the cells apart."""
+    with suppress(pa.ArrowException):
+        if column.type != pa.binary(_UUID_BYTES):
+            return column.cast(pa.string()).fill_null("")
+    codes, distinct = encode(column)
+    return pa.array([_spelt(cell.as_py()) for cell in distinct], pa.string()).take(codes)
+
+
+def _spelt(cell: bytes | None) -> str:
+    if cell is None or len(cell) == _UUID_BYTES:
+        return "" if cell is None else str(UUID(bytes=cell))
+    return (cell if len(cell) <= 2 * _UUID_BYTES else sha256(cell).digest()).hex()
 
 
 def _table(

@@ -2,43 +2,22 @@
 
 import csv
 import io
-import re
 from typing import Any
 from zipfile import ZipFile
 
 from recsys_core.data.reading.decisions import Decisions
-from recsys_core.data.reading.formats.archives import extract
 from recsys_core.data.reading.formats.header import names_user_and_item
-from recsys_core.data.reading.size import SPARE_LINES, check_bytes, check_cells, check_shape
 from recsys_core.errors import DataError
-from recsys_core.limits import Limits
-
-_FILLED_FAR_CELL = re.compile(rb'<c r="([A-Z]{2,3})\d+"[^>/]*>')
-_CELL_ROW = re.compile(rb'<c r="[A-Z]+(\d+)"')
-_CELL_WEIGHT = 8  # a workbook's cell takes this many times the memory of a text file's
 
 
 def is_workbook(archive: ZipFile) -> bool:
-    return any(name.startswith("xl/workbook.") for name in archive.namelist())
+    names = archive.namelist()
+    return any(name.startswith("xl/workbook.") for name in names) or {"mimetype", "content.xml"} <= set(names)
 
 
-def check_workbook(archive: ZipFile, limits: Limits) -> None:
-    """Each sheet is loaded as a full rectangle, which one stray cell far from the table can make huge."""
-    check_bytes(sum(entry.file_size for entry in archive.infolist()), limits)
-    area = 0
-    for entry in archive.infolist():
-        if entry.filename.startswith("xl/worksheets/"):
-            sheet = extract(archive, entry.filename)
-            last = _CELL_ROW.match(sheet, max(sheet.rfind(b"<c ", 0, max(sheet.rfind(b"</c>"), 0)), 0))
-            rows = int(last[1]) if last else 1
-            columns = max(map(_column_number, set(_FILLED_FAR_CELL.findall(sheet))), default=1)
-            area += rows * columns
-            check_shape(rows - SPARE_LINES, columns, limits)
-            check_cells(area, limits, _CELL_WEIGHT)
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+def is_xls(data: bytes) -> bool:
+    """A workbook with a password, or a Word file, has the same start."""
+    return any(name.encode("utf_16_le") in data for name in ("Workbook\0", "Book\0"))
 
 
 def sheet_as_csv(data: bytes, decisions: Decisions) -> bytes:
@@ -58,11 +37,11 @@ def sheet_as_csv(data: bytes, decisions: Decisions) -> bytes:
     likely = headed or tables
     question = "The workbook has several tables. Which has the ratings or clicks?" if len(likely) > 1 else ""
     sheet = sheets[decisions.pick("sheet", likely[0], list(sheets), question)]
-    text = io.StringIO()
+    text = io.TextIOWrapper(content := io.BytesIO(), "utf_8", newline="", write_through=True)
     if sheet.height:
         # The rows come from the top of the sheet, so that line numbers are row numbers.
         csv.writer(text).writerows(map(_text, row) for row in sheet.iter_rows())
-    return text.getvalue().encode()
+    return content.getvalue()
 
 
 def _text(cell: Any) -> str:

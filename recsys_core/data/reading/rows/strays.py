@@ -65,8 +65,9 @@ def _blank_ids(entries: Entries, decisions: Decisions) -> list[str]:
     if not suspects and "blank_ids" not in decisions.given:
         return []
     guess = sorted(suspects) or decisions.given["blank_ids"]
-    options = [Option(guess, "It means that there is none: leave those rows out"), Option([], "It is a real id")]
-    return decisions.decide("blank_ids", guess, options, f"Some rows have the id {listed(guess)}. Is that a real id?")
+    answers = [Option(guess, "It means that there is none: leave those rows out"), Option([], "It is a real id")]
+    question = f"Some rows have the id {listed(guess)}. Is that a real id?"
+    return decisions.decide("blank_ids", guess, [Option(one, str(one)) for one in guess], question, answers)
 
 
 def _guests(entries: Entries, blank: list[str], decisions: Decisions) -> list[str]:

@@ -1,11 +1,11 @@
 """A control for each thing that the reader guessed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import streamlit as st
 
-from recsys_core.data.reading import ROLE_KEYWORDS, Guess
+from recsys_core.data.reading import KEYWORDS, ROLE_KEYWORDS, Guess, Option, Reading
 from recsys_core.limits import app_limits
 from recsys_core.ui.screens.data.intake import Intake
 from recsys_core.ui.screens.data.outcome import Outcome
@@ -14,33 +14,62 @@ from recsys_core.ui.widgets.text import aside
 from recsys_core.ui.widgets.uploader import take_upload
 from recsys_core.workspace import FILTERS, File
 
-COMMON = ("member", "sheet", *ROLE_KEYWORDS, "name", "category", "kind", "events")
-_SEVERAL = ("events", "ignore")
-_WIDE_CONTROLS = (*_SEVERAL, "member", "layout", "kind", "missing", "scale", "blank_ids")
+COMMON = ("member", "sheet", *ROLE_KEYWORDS, "name", "category", "kind", "events", "void", "levels", "missing")
+_COMMON_IN_SHEETS = ("layout", *COMMON, "ignore")
+_FOR_PROBLEMS = ("encoding", "separator", "shape", "layout", *COMMON)
+_ALWAYS_SHOWN = ("user", "item", "value", "time")  # the other columns fold away while there is none
+_OPEN_ENDED = ("guests", "missing", "blank_ids")  # the visitor may type a value of their own
+_WIDE_CONTROLS = ("member", "layout", "shape", "kind", "scale")
 _LEAST = {"skip_lines": 0, "seed": 0}
-_MOST_OPTIONS = 500  # a wide sheet may have 50,000 columns
+_MOST_OPTIONS, _LAST_OPTIONS = 500, 10  # a wide sheet may have 50,000 columns
+_LONGEST_LABEL = 200
+
+
+def shown_above(reading: Reading) -> list[Guess]:
+    """The controls that stand beside a problem's message, or beside the rows read back."""
+    if reading.problem and not reading.doubts:
+        return [reading.guesses[keyword] for keyword in reading.remedies if keyword in reading.guesses]
+    return [guess for guess in reading.guesses.values() if guess.examples and not reading.doubts]
 
 
 def show_guesses(intake: Intake, outcome: Outcome) -> None:
-    guesses = {keyword: guess for keyword, guess in outcome.reading.guesses.items() if keyword not in FILTERS}
+    elsewhere = {*FILTERS, *(guess.keyword for guess in shown_above(outcome.reading))}
+    guesses = {keyword: guess for keyword, guess in outcome.reading.guesses.items() if keyword not in elsewhere}
     is_wide = "layout" in guesses and guesses["layout"].value != "long"
-    common = ("layout", *COMMON, "ignore", "missing") if is_wide else COMMON
-    if outcome.reading.problem:
-        common = ("encoding", "separator", "layout", *COMMON)
+    common = _FOR_PROBLEMS if outcome.reading.problem else _COMMON_IN_SHEETS if is_wide else COMMON
     if intake.workspace.job:
         st.caption("These can be changed again when the running job has ended.")
     controls, preview = st.columns([2, 3], gap="medium")
     with controls:
-        show_controls(intake, [guesses.pop(keyword) for keyword in common if keyword in guesses], columns=2)
+        first = [
+            guesses.pop(keyword) for keyword in common if keyword in guesses and _is_in_use(guesses[keyword], is_wide)
+        ]
+        show_controls(intake, first, columns=2)
         if outcome.request.choices:
             st.button("Undo my choices", icon=":material/undo:", type="tertiary", on_click=intake.start_over)
     with preview:
         show_preview(outcome)
     if guesses:
         with st.expander("More guesses", icon=":material/tune:", key="more_guesses"):
-            show_controls(intake, sorted(guesses.values(), key=lambda guess: guess.keyword in _WIDE_CONTROLS))
+            show_controls(intake, sorted(guesses.values(), key=_is_wide_control))
     if outcome.head is not None:
         _show_names_file(intake, outcome)
+
+
+def _is_in_use(guess: Guess, is_wide: bool) -> bool:
+    if guess.keyword == "missing":
+        return is_wide or guess.value is not None
+    return (
+        guess.keyword not in ROLE_KEYWORDS or guess.keyword in _ALWAYS_SHOWN or guess.value is not None or guess.given
+    )
+
+
+def _takes_several(guess: Guess) -> bool:
+    return KEYWORDS[guess.keyword].takes_several or guess.keyword in _OPEN_ENDED
+
+
+def _is_wide_control(guess: Guess) -> bool:
+    return guess.keyword in _WIDE_CONTROLS or _takes_several(guess)
 
 
 def _show_names_file(intake: Intake, outcome: Outcome) -> None:
@@ -63,7 +92,7 @@ def _show_names_file(intake: Intake, outcome: Outcome) -> None:
 def show_controls(intake: Intake, guesses: list[Guess], columns: int = 4) -> None:
     grid = None
     for guess in guesses:
-        if guess.keyword in _WIDE_CONTROLS:
+        if _is_wide_control(guess):
             grid, place = None, st.container()
         else:
             grid = grid or st.grid(columns, min_column_width=150, vertical_alignment="bottom")
@@ -77,10 +106,16 @@ def _show_control(intake: Intake, guess: Guess) -> None:
     options = _options(guess)
     if keyword == "scale":
         _show_scale(intake, value)
-    elif keyword in _SEVERAL:
-        chosen = [text for text, one in options.items() if one in value]
-        tie = _tie(intake, keyword, chosen, lambda texts: {keyword: [options[text] for text in texts]})
-        st.multiselect(label, list(options), select_all=False, placeholder="None", wrap=True, **tie)
+    elif _takes_several(guess):
+        # In the order chosen, which for rating words is their meaning.
+        chosen = [next(text for text, one in options.items() if one == wanted) for wanted in _chosen(guess)]
+        tie = _tie(intake, keyword, chosen, lambda texts: {keyword: [options.get(text, text) for text in texts]})
+        more: dict[str, Any] = (
+            {"placeholder": "Choose or type", "accept_new_options": True}
+            if keyword in _OPEN_ENDED
+            else {"placeholder": "None"}
+        )
+        st.multiselect(label, list(options), select_all=False, wrap=True, **more, **tie)
     elif guess.options:
         chosen_text = next((text for text, one in options.items() if one == value), None)
         st.selectbox(label, list(options), **_tie(intake, keyword, chosen_text, lambda text: {keyword: options[text]}))
@@ -90,16 +125,33 @@ def _show_control(intake: Intake, guess: Guess) -> None:
         st.number_input(label, _LEAST.get(keyword, 1), 10**9, step=1, **empty, **tie)
 
 
+def _chosen(guess: Guess) -> list[Any]:
+    if not _takes_several(guess) or isinstance(guess.value, list):
+        return guess.value if isinstance(guess.value, list) else [guess.value]
+    return [] if guess.value is None else [guess.value]
+
+
 def _options(guess: Guess) -> dict[str, Any]:
     """By label. What is chosen is always among them."""
-    chosen = guess.value if guess.keyword in _SEVERAL else [guess.value]
-    last = len(guess.options) - 10
-    options = {
-        label: value
-        for place, (value, label) in enumerate(guess.options)
-        if place < _MOST_OPTIONS or place >= last or value in chosen
-    }
-    return options | {str(value): value for value in chosen if value is not None and value not in options.values()}
+    chosen, last = _chosen(guess), len(guess.options) - _LAST_OPTIONS
+    offered = [
+        option
+        for place, option in enumerate(guess.options)
+        if place < _MOST_OPTIONS or place >= last or option.value in chosen
+    ]
+    values = [option.value for option in offered]
+    return by_label(
+        offered + [Option(value, str(value)) for value in chosen if value is not None and value not in values]
+    )
+
+
+def by_label(options: Sequence[Option]) -> dict[str, Any]:
+    """Long labels are cut short, and stay distinct."""
+    values: dict[str, Any] = {}
+    for place, (value, label) in enumerate(options, 1):
+        label = label[:_LONGEST_LABEL]
+        values[f"{label} ({place})" if label in values else label] = value
+    return values
 
 
 def _show_scale(intake: Intake, scale: list[float]) -> None:

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from recsys_core.data import PLAIN_WORDS, Dataset, Words
+from recsys_core.data import Dataset, Words
 from recsys_core.explain import named
 from recsys_core.ui.screens.data.outcome import Outcome
 
-_ROWS, _ROW_HEIGHT = 10, 32
+_ROWS, _ROW_HEIGHT, _LONGEST_CELL = 10, 32, 200
 
 
 def show_preview(outcome: Outcome) -> None:
@@ -23,7 +23,7 @@ def show_preview(outcome: Outcome) -> None:
         return
     understood, raw = st.tabs(["As understood", "As in the file"])
     with understood:
-        _show_rows(preview, outcome.reading.guesses["kind"].value, PLAIN_WORDS)
+        _show_rows(preview, outcome.reading.guesses["kind"].value, outcome.reading.words)
     with raw:
         _show_table(head)
 
@@ -44,6 +44,9 @@ def _show_rows(rows: pd.DataFrame, kind: str, words: Words) -> None:
         "time": st.column_config.DatetimeColumn("Date", format="D MMM YYYY"),
         "category": "Category",
     }
+    rows = rows.assign(
+        **{name: rows[name].str[:_LONGEST_CELL] for name in ("user", "item", "name", "category") if name in rows}
+    )
     _show_table(rows, hide_index=True, column_config=config, column_order=[name for name in config if name in rows])
 
 

@@ -3,10 +3,36 @@
 import streamlit as st
 
 from recsys_core.exports import csv_bytes, receipt_sentence, receipt_table
-from recsys_core.ui.screens.data.outcome import reading_cost
+from recsys_core.ui.screens.data.guesses import show_controls, shown_above
+from recsys_core.ui.screens.data.intake import Intake
+from recsys_core.ui.screens.data.outcome import Outcome, reading_cost
 from recsys_core.ui.widgets.download import download_button
 from recsys_core.ui.widgets.text import aside, lead
 from recsys_core.workspace import Project, Workspace
+
+
+def show_read_back(intake: Intake, outcome: Outcome) -> None:
+    reading = outcome.reading
+    with st.container(border=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            with st.container(gap="xxsmall", width="stretch"):
+                for sentence in reading.sentences:
+                    lead(sentence)
+            st.button(
+                "Swap",
+                icon=":material/swap_horiz:",
+                help=f"If these read the wrong way round, exchange the {reading.words.users} and the {reading.words.items}.",
+                on_click=intake.choose,
+                args=(reading.swap,),
+                disabled=bool(intake.workspace.job),
+            )
+        for guess in shown_above(reading):
+            with st.container(horizontal=True, vertical_alignment="bottom"):
+                with st.container(width=280):
+                    show_controls(intake, [guess], columns=1)
+                aside(
+                    f"With it, words in the file read {', '.join(guess.examples)}. If they look wrong, choose another."
+                )
 
 
 def show_receipt(workspace: Workspace, project: Project) -> None:

@@ -34,7 +34,7 @@ def show_headline(project: Project) -> None:
     grid = st.grid(4, min_column_width=130)
     grid.metric(words.users.title(), f"{len(data.users):,}")
     grid.metric(words.items.title(), f"{len(data.items):,}")
-    grid.metric(data.kind.title(), f"{len(data):,}", help=f"Each pair of {words.user} and {words.item} counts once.")
+    grid.metric(words.rows.title(), f"{len(data):,}", help=f"Each pair of {words.user} and {words.item} counts once.")
     grid.metric(
         "Density",
         f"{data.density * 100:.3g}%",
@@ -43,15 +43,16 @@ def show_headline(project: Project) -> None:
 
 
 def show_health(intake: Intake, project: Project) -> None:
+    words = project.words
     for number, finding in enumerate(check_health(project.data)):
         alert, icon = _LOOKS[finding.level]
         with st.container(horizontal=True, vertical_alignment="center"):
             alert(finding.text, icon=icon)
             if finding.remedy and intake.shown:
                 ((keyword, least),) = finding.remedy.items()
-                kept = "users with {}+ items" if keyword == "min_per_user" else "items with {}+ users"
+                kept = (words.users, words.items) if keyword == "min_per_user" else (words.items, words.users)
                 st.button(
-                    f"Keep {kept.format(least)}",
+                    f"Keep {kept[0]} with {least}+ {kept[1]}",
                     key=f"remedy_{number}",
                     on_click=intake.choose,
                     args=(finding.remedy,),
@@ -64,7 +65,10 @@ def show_filters(intake: Intake, outcome: Outcome, wanted: bool = False) -> None
     if guesses:
         in_use = any(guess.value not in (None, 0, 1) for guess in guesses)
         with st.expander("Use part of the data", wanted or in_use, icon=":material/filter_list:"):
-            st.caption("Leave out users and items with little history, or keep a sample of users to train faster.")
+            users, items = outcome.reading.words.users, outcome.reading.words.items
+            st.caption(
+                f"Leave out {users} and {items} with little history, or keep a sample of {users} to train faster."
+            )
             show_controls(intake, guesses)
 
 
