@@ -2,7 +2,14 @@ import streamlit as st
 
 from recsys_core.ui.frame.navigation import link_to
 from recsys_core.ui.frame.visit import enter
-from recsys_core.ui.screens.downloads.offers import choose_format, show_lists, show_numbers, show_recipe, show_report
+from recsys_core.ui.screens.downloads.offers import (
+    choose_format,
+    show_lists,
+    show_numbers,
+    show_project,
+    show_recipe,
+    show_report,
+)
 from recsys_core.ui.screens.downloads.restore import continue_restoring, show_settings_uploader
 from recsys_core.workspace import Intake
 
@@ -21,7 +28,9 @@ elif not visit.job:
     link_to("train", "Train a model on this data, to have something to download")
 
 st.subheader("Do it again", anchor=False)
-grid = st.grid(2, min_column_width=280)
+grid = st.grid(3, min_column_width=260)
+with grid.card("Keep all your work"):
+    show_project(visit)
 if run:
     with grid.card("Keep this run"):
         show_recipe(visit, run)

@@ -2,6 +2,16 @@
 
 from recsys_core.exports import sizes
 from recsys_core.exports.lists import ListOptions, related_lists, top_lists
+from recsys_core.exports.project_file import (
+    DATA_ROLE,
+    NAMES_ROLE,
+    NamedFile,
+    SavedProject,
+    is_project,
+    is_settings,
+    project_bytes,
+    read_project,
+)
 from recsys_core.exports.report import report_bytes
 from recsys_core.exports.script import script_text
 from recsys_core.exports.settings_file import Origin, SavedRun, read_settings, settings_bytes
@@ -9,13 +19,21 @@ from recsys_core.exports.spreadsheets import csv_bytes, excel_bytes
 from recsys_core.exports.tables import factor_table, measure_table, receipt_sentence, receipt_table
 
 __all__ = [
+    "DATA_ROLE",
+    "NAMES_ROLE",
     "ListOptions",
+    "NamedFile",
     "Origin",
+    "SavedProject",
     "SavedRun",
     "csv_bytes",
     "excel_bytes",
     "factor_table",
+    "is_project",
+    "is_settings",
     "measure_table",
+    "project_bytes",
+    "read_project",
     "read_settings",
     "receipt_sentence",
     "receipt_table",

@@ -7,8 +7,9 @@ from recsys_core.workspace.intake import Intake
 from recsys_core.workspace.links import FLAGS, as_text, from_parameters, to_parameters
 from recsys_core.workspace.project import Project, mended
 from recsys_core.workspace.request import FILTERS, NAME_KEYWORDS, File, Request, without
+from recsys_core.workspace.saving import open_project, origin_of, saved_project, saving_cost
 from recsys_core.workspace.tuning_job import tune
-from recsys_core.workspace.workspace import Workspace
+from recsys_core.workspace.workspace import Topic, Workspace
 
 __all__ = [
     "FILTERS",
@@ -20,11 +21,16 @@ __all__ = [
     "Outcome",
     "Project",
     "Request",
+    "Topic",
     "Workspace",
     "as_text",
     "from_parameters",
     "mended",
+    "open_project",
+    "origin_of",
     "reading_cost",
+    "saved_project",
+    "saving_cost",
     "tasks",
     "to_parameters",
     "tune",

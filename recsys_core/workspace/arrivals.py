@@ -15,6 +15,7 @@ from recsys_core.workspace.request import File, Request
 # A larger table is parsed again for each correction: that costs a moment, and keeping it would cost runs.
 _TABLE_SHARE_OF_BUDGET = 0.05
 _PEAK_PER_PACKED_BYTE = 25
+_READING_SHARE_OF_JOBS = 0.85
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,14 +37,22 @@ class Parsed(NamedTuple):
 class Arrivals:
     wanted: Request | None = None  # asked for, and not read yet
     unsettled: Outcome | None = None  # a doubt or a problem keeps it from becoming the current data
+    project_file: File | None = None  # not opened yet
+    names: File | None = None  # item names that came before their data
     parsed: Parsed | None = None  # spares the next correction its first step
 
     def __bool__(self) -> bool:
-        return bool(self.wanted or self.unsettled)
+        return bool(self.wanted or self.unsettled or self.project_file or self.names)
+
+
+def request_cost(request: Request) -> Cost:
+    """Some of the jobs' memory is left out, so that a small long job never holds a reading up."""
+    size = sum(file.size + file.peak_bytes for file in (request.file, request.names) if file)
+    return Cost(1, min(size, _READING_SHARE_OF_JOBS * app_limits().job_mb * MEGABYTE))
 
 
 def reading_cost(packed_bytes: int) -> Cost:
-    """Judged by the compressed size, since the real size of a .gz or .zip upload is not known yet."""
+    """For rows of which only the compressed size is known."""
     return Cost(1, min(packed_bytes * _PEAK_PER_PACKED_BYTE, app_limits().job_mb * MEGABYTE))
 
 
@@ -51,7 +60,7 @@ def read_request(arrivals: Arrivals, request: Request) -> Outcome:
     try:
         table = _table(arrivals, request)
     except DataError as error:
-        return Outcome(request, Reading({}, (), str(error)))
+        return Outcome(request, Reading.refused(error))
     try:
         names = _names(request.names)
     except DataError as error:

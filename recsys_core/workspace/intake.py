@@ -15,10 +15,10 @@ from recsys_core.data import Dataset
 from recsys_core.evaluation import Recipe
 from recsys_core.server import STORE, sample_runs
 from recsys_core.workspace import tasks
-from recsys_core.workspace.arrivals import Arrivals, Outcome, lightened, read_request, reading_cost
+from recsys_core.workspace.arrivals import Arrivals, Outcome, lightened, read_request, request_cost
 from recsys_core.workspace.project import Project
 from recsys_core.workspace.request import NAME_KEYWORDS, File, Request
-from recsys_core.workspace.workspace import Workspace
+from recsys_core.workspace.workspace import Topic, Workspace
 
 
 class Intake:
@@ -35,7 +35,7 @@ class Intake:
 
     @property
     def has_work(self) -> bool:
-        return self.workspace.arrivals.wanted is not None
+        return bool(self.workspace.arrivals.wanted or self.workspace.arrivals.project_file)
 
     def open(self, file: File) -> None:
         """A file that has been here before is read as it was then."""
@@ -43,6 +43,8 @@ class Intake:
             if outcome and outcome.request.file.digest == file.digest:
                 return self._want(replace(outcome.request, file=file))
         self._want(Request(file, None, self.workspace.reading_choices.get((file.digest, None), {})))
+        if names := self.workspace.arrivals.names:
+            self.name_items(names)
 
     def choose(self, changes: Mapping[str, Any]) -> None:
         if request := self._latest():
@@ -81,21 +83,23 @@ class Intake:
             if still_wanted():
                 self.workspace.arrivals.wanted = None
 
-    def read(self, request: Request, suits: Callable[[Outcome], bool]) -> None:
-        """Nothing changes unless the outcome suits."""
+    def read(self, request: Request, suits: Callable[[Outcome], bool]) -> bool:
+        """Nothing changes unless the outcome suits, which is returned."""
         with self.workspace.reading_turn:
-            cost = reading_cost(sum(len(file.packed) for file in (request.file, request.names) if file))
             try:
-                outcome = tasks.wait_for(lambda: read_request(self.workspace.arrivals, request), cost)
+                outcome = tasks.wait_for(lambda: read_request(self.workspace.arrivals, request), request_cost(request))
             except Exception as error:  # whatever a file sets off must not take the page with it
                 self.workspace.report(error)
-                return
-            if suits(outcome):
+                return False
+            if suited := suits(outcome):
                 self._accept(outcome)
         STORE.enforce_budgets(self.workspace)
+        return suited
 
     def _accept(self, outcome: Outcome) -> None:
         request, reading, before = outcome.request, outcome.reading, self.shown
+        if reading.holds_titles and not request.choices:
+            return self._take_as_names(request.file)
         if not reading.problem:
             self._remember(request)
         if reading.dataset is not None:
@@ -111,34 +115,61 @@ class Intake:
             outcome = replace(outcome, reading=replace(reading, guesses=guesses))
         self.workspace.arrivals.unsettled = outcome
 
+    def _take_as_names(self, names: File) -> None:
+        if shown := self.shown:
+            self.workspace.arrivals.wanted = shown.request
+            self.name_items(names)
+        else:
+            self.workspace.arrivals.names = names
+            message = f"{names.name} names items and has no ratings or clicks. Upload those, and it is used for them."
+            self.workspace.tell("These item names are waiting for their data", message, topic=Topic.ITEM_NAMES)
+
     def _remember(self, request: Request) -> None:
         digest, names = request.file.digest, request.names
         self.workspace.reading_choices[digest, None] = request.with_names(None).choices
         self.workspace.reading_choices[digest, names.digest if names else None] = request.choices
 
     def _adopt(self, outcome: Outcome, data: Dataset) -> None:
-        workspace, file = self.workspace, outcome.request.file
+        workspace = self.workspace
         with workspace.lock:
-            for key, other in list(workspace.projects.items()):
-                earlier = other.outcome
-                superseded = earlier and earlier.request.file.digest == file.digest and key != data.fingerprint
-                if superseded and not _own_runs(other) and not workspace.job:
-                    del workspace.projects[key]
-            twin = workspace.projects.get(data.fingerprint)
+            before, twin = workspace.projects.get(workspace.current), workspace.projects.get(data.fingerprint)
             own_runs = _own_runs(twin) if twin else {}
-            project = workspace.add_upload(file.name, data)
+            self._drop_unused_readings(outcome.request.file, data)
+            project = workspace.add_upload(outcome.request.file.name, data)
             if project.data is not data:
                 project.data = replace(project.data, receipt=data.receipt)
             project.outcome = lightened(outcome)
+            self._update_notices(before, project)
         if own_runs and project is not twin:
             # Models carry their items' names. One seed gives one result, so the runs come back as they were.
             tasks.train_several(workspace, own_runs, "Putting the new names into your runs")
 
+    def _drop_unused_readings(self, file: File, data: Dataset) -> None:
+        workspace = self.workspace
+        for key, other in list(workspace.projects.items()):
+            superseded = other.outcome and other.outcome.request.file.digest == file.digest and key != data.fingerprint
+            if superseded and not (_own_runs(other) or workspace.released.get(key) or workspace.job):
+                del workspace.projects[key]
+
+    def _update_notices(self, before: Project | None, project: Project) -> None:
+        workspace = self.workspace
+        workspace.withdraw(Topic.EARLIER_RUNS, Topic.LOST_WORK, Topic.REFUSED_FILE)
+        if project.data.items.names is not None or workspace.arrivals.names:
+            workspace.arrivals.names = None
+            workspace.withdraw(Topic.ITEM_NAMES)
+        is_another_reading = before and before.key != project.key and before.shares_file_with(project)
+        if before and is_another_reading and before.key in workspace.projects and before.runs:
+            workspace.tell(
+                "Your earlier runs are kept",
+                f"They belong to the rows as they were before: choose “{before.title}” in the list of your uploads. "
+                f"The rows as they are now are “{project.title}”.",
+                topic=Topic.EARLIER_RUNS,
+            )
+
 
 def _own_runs(project: Project) -> dict[str, Recipe]:
-    """All the runs, the selected one first, unless the only one is that which any page trains unasked."""
-    runs = sorted(project.runs.items(), key=lambda named: named[0] != project.selected)
-    recipes, first = {name: Recipe.of(run) for name, run in runs}, sample_runs.first_recipe(project.data)
+    """All the runs, unless the only one is that which any page trains unasked."""
+    recipes, first = project.recipes, sample_runs.first_recipe(project.data)
     if len(recipes) == 1 and (run := project.run):
         defaults = configure(first.algorithm, run.trial.train)
         if recipes == {defaults.title: replace(first, settings=defaults.settings)}:

@@ -48,6 +48,18 @@ class Project:
         """The selected run's, or else the one to begin with."""
         return Recipe.of(run) if (run := self.run) else sample_runs.first_recipe(self.data)
 
+    @property
+    def recipes(self) -> dict[str, Recipe]:
+        """Of all the runs, the selected one first."""
+        runs = sorted(self.runs.items(), key=lambda named: named[0] != self.selected)
+        return {name: Recipe.of(run) for name, run in runs}
+
+    def shares_file_with(self, other: Project) -> bool:
+        """True of two readings of one upload."""
+        if other is self or not (self.outcome and other.outcome):
+            return False
+        return self.outcome.request.file.digest == other.outcome.request.file.digest
+
     def trial_for(self, recipe: Recipe) -> Trial:
         """Runs on equal splits use one object, to save memory."""
         if self.sample:

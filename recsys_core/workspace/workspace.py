@@ -6,8 +6,9 @@ import logging
 import secrets
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from recsys_core.data import SAMPLES, Dataset
@@ -27,10 +28,20 @@ _UPLOAD_AGAIN = (
 )
 
 
+class Topic(Enum):
+    """Of notices that are withdrawn when they are no longer true."""
+
+    ITEM_NAMES = auto()
+    EARLIER_RUNS = auto()
+    LOST_WORK = auto()
+    REFUSED_FILE = auto()
+
+
 class Notice(NamedTuple):
     title: str  # our own words
     message: str  # plain text that may quote the visitor's
     is_error: bool = False
+    topic: Topic | None = None
 
 
 @dataclass(eq=False)
@@ -88,8 +99,12 @@ class Workspace:
                 self.projects[key] = Project(key, title, data)
             return self.switch_to(key)
 
-    def tell(self, title: str, message: str, is_error: bool = False) -> None:
-        self.notices = [*(one for one in self.notices[-2:] if one.title != title), Notice(title, message, is_error)]
+    def tell(self, title: str, message: str, is_error: bool = False, topic: Topic | None = None) -> None:
+        notice = Notice(title, message, is_error, topic)
+        self.notices = [*(one for one in self.notices[-2:] if one.title != title), notice]
+
+    def withdraw(self, *topics: Topic) -> None:
+        self.notices = [one for one in self.notices if one.topic not in topics]
 
     @property
     def job(self) -> Job | None:
@@ -140,12 +155,14 @@ class Workspace:
     def release_runs(self, project: Project, names: list[str]) -> None:
         """Frees the models and keeps their settings."""
         with self.lock:
-            for name in names:
-                if name in project.runs:
-                    # A freed name is given to a later run, which may be freed in its turn.
-                    released, recipe = self.released.setdefault(project.key, {}), project.drop(name)
-                    if recipe not in released.values():
-                        released[free_name(name, released)] = recipe
+            self.keep_for_redo(project, {name: project.drop(name) for name in names if name in project.runs})
+
+    def keep_for_redo(self, project: Project, recipes: Mapping[str, Recipe]) -> None:
+        with self.lock:
+            for name, recipe in recipes.items():
+                # A freed name is given to a later run, which may be freed in its turn.
+                if recipe not in (released := self.released.setdefault(project.key, {})).values():
+                    released[free_name(name, released)] = recipe
 
     def release_project(self, project: Project) -> None:
         with self.lock:
@@ -189,7 +206,8 @@ class Workspace:
         if loss is Loss.EVERYTHING and (self.has_uploads or any(map(_is_worked_on, list(self.projects.values())))):
             way_back = _UPLOAD_AGAIN if self.has_uploads else _REDO
             self._empty()
-            self.tell("Your work was freed", f"{cause.value} Your uploads and runs left the server. {way_back}")
+            message = f"{cause.value} Your uploads and runs left the server. {way_back}"
+            self.tell("Your work was freed", message, topic=Topic.LOST_WORK)
             return True
         return False
 

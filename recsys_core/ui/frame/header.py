@@ -48,5 +48,5 @@ def show_notices(workspace: Workspace) -> None:
     if workspace.notices:
         with st.container(border=True):
             for notice in workspace.notices:
-                problem(*notice)
+                problem(notice.title, notice.message, notice.is_error)
             st.button("Dismiss", on_click=workspace.notices.clear, size="small")

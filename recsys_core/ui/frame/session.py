@@ -8,7 +8,7 @@ from recsys_core.errors import DataError, TrainingError
 from recsys_core.server import STORE
 from recsys_core.ui.frame.internals import connection_probe, lasting_state
 from recsys_core.ui.frame.tab import Ticket, ask_for_ticket, hand_over
-from recsys_core.workspace import Workspace, from_parameters, tasks
+from recsys_core.workspace import Topic, Workspace, from_parameters, tasks
 
 # These entries of the session state belong to one connection, and are not brought back after a reload.
 _OF_THE_CONNECTION = {"workspace", "linked_view", "address", "served", "tab_question"}
@@ -47,7 +47,8 @@ def remove_my_data() -> None:
     workspace.forget_everything()
     for key in set(st.session_state) - _OF_THE_CONNECTION:
         del st.session_state[key]
-    workspace.tell("Your data was removed", "Your uploads, runs and edits have left the server. This is a sample.")
+    message = "Your uploads, runs and edits have left the server. What you see below is a sample."
+    workspace.tell("Your data was removed", message, topic=Topic.LOST_WORK)
 
 
 def _begin(ticket: Ticket) -> None:
@@ -59,6 +60,7 @@ def _begin(ticket: Ticket) -> None:
             "Your earlier work is gone",
             "The server was restarted, or you were away for longer than it keeps work. What you see below is a "
             "sample. To get your work back, drop your project file or your own file on the Data page.",
+            topic=Topic.LOST_WORK,
         )
     address = st.query_params.to_dict()
     is_reload = address == workspace.address and workspace.current in workspace.projects

@@ -1,13 +1,18 @@
 """Where the data comes from: an upload, an earlier upload or a sample."""
 
+from functools import partial
+
 import streamlit as st
 
 from recsys_core.data import SAMPLES
+from recsys_core.exports import is_project, is_settings
 from recsys_core.limits import app_limits, is_local
 from recsys_core.ui.frame.session import remove_my_data
+from recsys_core.ui.screens.downloads.restore import receive_settings
 from recsys_core.ui.widgets.mirror import mirror
+from recsys_core.ui.widgets.save_project import save_project_button
 from recsys_core.ui.widgets.uploader import take_upload
-from recsys_core.workspace import File, Intake
+from recsys_core.workspace import File, Intake, open_project
 
 _WHAT_FITS = (
     "A table that says who rated, bought or clicked what: one row for each rating or click, or a sheet of users by "
@@ -20,20 +25,30 @@ def show_uploader(intake: Intake) -> None:
     take_upload(
         "Your file",
         "upload",
-        lambda name, content: intake.open(File.of(name, content)),
+        partial(_receive, intake),
         max_upload_size=limits.file_mb,
         help=_WHAT_FITS,
     )
     st.caption(
-        f"CSV, Excel, Parquet, .gz or .zip, up to {limits.file_mb:,} MB unpacked and {limits.rows:,} rows. "
-        + _whereabouts(limits.idle_seconds)
+        f"CSV, Excel, .ods, JSON, Parquet, .gz or .zip, up to {limits.file_mb:,} MB unpacked and {limits.rows:,} rows; "
+        "or a saved project. " + _whereabouts(limits.idle_seconds)
     )
+
+
+def _receive(intake: Intake, name: str, content: bytes) -> None:
+    if is_settings(content):
+        receive_settings(intake.workspace, content)
+    elif is_project(content):
+        intake.workspace.arrivals.project_file = File.of(name, content)
+    else:
+        intake.open(File.of(name, content))
 
 
 def read_arrivals(intake: Intake) -> None:
     """The page starts again after a reading, since its head was drawn for the data before."""
     if intake.has_work:
         with st.spinner("Reading your file…"):
+            open_project(intake)
             intake.catch_up()
         st.rerun()
 
@@ -75,6 +90,10 @@ def show_chooser(intake: Intake) -> None:
             **mirror("chosen_upload", current if current in own else None, switch),
         )
     if workspace.has_uploads:
-        with st.container(horizontal=True), st.popover("Remove my data now", icon=":material/delete:"):
+        row = st.container(horizontal=True)
+        if current in own:
+            with row:
+                save_project_button(workspace, workspace.project)
+        with row.popover("Remove my data now", icon=":material/delete:"):
             st.markdown("Your uploads, runs and lesson edits leave the server. This cannot be undone.")
             st.button("Remove everything", type="primary", on_click=remove_my_data)

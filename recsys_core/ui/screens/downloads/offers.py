@@ -11,7 +11,6 @@ from recsys_core.errors import DataError
 from recsys_core.evaluation import Recipe, Run
 from recsys_core.exports import (
     ListOptions,
-    Origin,
     SavedRun,
     csv_bytes,
     excel_bytes,
@@ -30,7 +29,8 @@ from recsys_core.ui.frame.navigation import link_to
 from recsys_core.ui.frame.visit import Visit
 from recsys_core.ui.widgets.download import QUICK, download_button
 from recsys_core.ui.widgets.lists import list_filters
-from recsys_core.workspace import Project
+from recsys_core.ui.widgets.save_project import save_project_button
+from recsys_core.workspace import Project, origin_of
 
 _LONGEST_LIST = 100
 _FORMATS: dict[sizes.Format, str] = {"xlsx": "Excel", "csv": "CSV"}
@@ -104,6 +104,12 @@ def show_recipe(visit: Visit, run: Run) -> None:
         _offer(visit, run, "Python script", "tastemap_run.py", _script)
 
 
+def show_project(visit: Visit) -> None:
+    held = "every run" if visit.project.sample else "your upload, its item names, how it was read and every run"
+    _describe(f"One file with {held}. Drop it on the Data page, here or on any other Tastemap, to carry on.")
+    save_project_button(visit.workspace, visit.project)
+
+
 def _describe(text: str) -> None:
     """It takes a card's spare height, so that the buttons of neighbouring cards line up."""
     st.container(height="stretch").caption(text)
@@ -173,12 +179,4 @@ def _script(project: Project, name: str) -> bytes:
 
 
 def _saved(project: Project, name: str) -> SavedRun:
-    data, outcome = project.data, project.outcome
-    if project.sample:
-        origin = Origin(data.fingerprint, project.sample)
-    else:
-        file, names = (outcome.request.file, outcome.request.names) if outcome else (None, None)
-        choices = data.receipt.choices if data.receipt else {}
-        file_names = file.name if file else project.title, names.name if names else None
-        origin = Origin(data.fingerprint, None, *file_names, choices)
-    return SavedRun(name, origin, Recipe.of(project.runs[name]))
+    return SavedRun(name, origin_of(project), Recipe.of(project.runs[name]))

@@ -10,7 +10,7 @@ from recsys_core.exports import SavedRun, read_settings
 from recsys_core.ui.frame.navigation import link_to
 from recsys_core.ui.widgets.text import problem
 from recsys_core.ui.widgets.uploader import take_upload
-from recsys_core.workspace import NAME_KEYWORDS, Intake, Outcome, Request, tasks, without
+from recsys_core.workspace import NAME_KEYWORDS, Intake, Outcome, Request, Topic, Workspace, tasks, without
 
 
 @dataclass
@@ -21,14 +21,17 @@ class _Waiting:
 
 def show_settings_uploader(intake: Intake) -> None:
     def receive(_: str, content: bytes) -> None:
-        try:
-            st.session_state.restoring = _Waiting(read_settings(content))
-        except DataError as error:
-            st.session_state.settings_refusal = str(error)
+        receive_settings(intake.workspace, content)
 
     take_upload("Settings file", "settings", receive, max_upload_size=1, label_visibility="collapsed")
-    if refusal := st.session_state.pop("settings_refusal", None):
-        problem("This settings file cannot be used", refusal)
+
+
+def receive_settings(workspace: Workspace, content: bytes) -> None:
+    workspace.withdraw(Topic.REFUSED_FILE)
+    try:
+        st.session_state.restoring = _Waiting(read_settings(content))
+    except DataError as error:
+        workspace.tell("This settings file cannot be used", str(error), True, Topic.REFUSED_FILE)
 
 
 def continue_restoring(intake: Intake, link_to_data: bool = False) -> None:
@@ -55,7 +58,8 @@ def continue_restoring(intake: Intake, link_to_data: bool = False) -> None:
         waiting.tried = file.digest
     if workspace.project.data.fingerprint == origin.fingerprint:
         if origin.names_file and workspace.project.data.items.names is None:
-            workspace.tell("The item names are missing", f"To see them, add {origin.names_file} on the Data page.")
+            message = f"To see them, add {origin.names_file} on the Data page."
+            workspace.tell("The item names are missing", message, topic=Topic.ITEM_NAMES)
         _train(intake)
         st.rerun()
     _show_waiting(intake, waiting.saved, link_to_data)
