@@ -16,7 +16,9 @@ from benchmarks.visitor import Visitor
 from tests.browser.driving import running_server
 
 _TRAINED = ["user_knn", "item_knn", "mf", "biased_mf", "bpr", "ials"]
+_DOWNLOADS = ["recommendations.xlsx", "measures.xlsx", "Report", "Save project"]
 _ARRIVAL_SECONDS = 10
+_SLOW_LINE_SECONDS = 1
 
 
 def megabytes(process_id: int, field: str) -> float:
@@ -29,7 +31,7 @@ def upload_of(number: int) -> bytes:
 
 
 def attend(address: str, number: int, upload: bytes | None, until: float, pause: float) -> tuple[Visitor, list[float]]:
-    """Train, look at four pages, and so on until the time is up. Returns the waits for a verdict too."""
+    """Train, look at four pages, download and reload, until the time is up. Returns the waits for a verdict too."""
     rng, trainings = random.Random(number), []
 
     def think() -> None:
@@ -51,10 +53,16 @@ def attend(address: str, number: int, upload: bytes | None, until: float, pause:
         trainings.append(visitor.click("Train") + visitor.wait_for_job())
         if not visitor.shows("Bestsellers managed"):
             visitor.errors.append("Training ended with no verdict")
-        if visitor.shows("your uploads and runs"):
+        if visitor.shows("Your work was freed"):
             visitor.errors.append("A visitor lost what they had on screen")
         for page in rng.sample(PAGES, 4):
             think(), visitor.open(page)
+        think(), visitor.open("downloads"), visitor.download(rng.choice(_DOWNLOADS), _SLOW_LINE_SECONDS)
+        think(), visitor.open("train")
+        runs = list(visitor.widget("Run").options)
+        visitor.reload()
+        if list(visitor.widget("Run").options) != runs:
+            visitor.errors.append("A reload changed a visitor's runs")
     visitor.close()
     return visitor, trainings
 
@@ -64,7 +72,6 @@ def main() -> None:
     parser.add_argument("--visitors", type=int, default=30)
     parser.add_argument("--seconds", type=float, default=60)
     parser.add_argument("--pause", type=float, default=2, help="mean seconds between a visitor's clicks")
-    parser.add_argument("--linger", type=float, default=150, help="seconds to wait for memory to come back")
     arguments = parser.parse_args()
     uploads = [upload_of(number) if number % 3 == 0 else None for number in range(arguments.visitors)]
     with running_server() as (address, server), ThreadPoolExecutor(arguments.visitors) as pool:
@@ -80,8 +87,6 @@ def main() -> None:
             middle, high, most = np.quantile(seconds, [0.5, 0.95, 1])
             print(f"{len(seconds)} {name}: median {middle:.2f} s, 95% within {high:.2f} s, slowest {most:.2f} s")
         print(f"Memory: idle {idle:.0f} MB, peak {megabytes(server.pid, 'VmHWM'):.0f} MB", flush=True)
-        time.sleep(arguments.linger)
-        print(f"{arguments.linger:.0f} s after the last visitor left: {megabytes(server.pid, 'VmRSS'):.0f} MB")
 
 
 if __name__ == "__main__":

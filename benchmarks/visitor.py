@@ -1,5 +1,6 @@
 """A visitor without a browser: it speaks Streamlit's protocol to a real server and times each answer."""
 
+import json
 import time
 from contextlib import ExitStack
 from typing import Any
@@ -11,26 +12,69 @@ from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.sync.client import connect
 
 _PATIENCE = 150
+_SLOWEST_POLL = 5  # a slower one only tidies up
 
 
 class Visitor:
     def __init__(self, address: str) -> None:
-        self._address, self._page, self._page_hash, self._session = address, "", "", ""
+        self._address, self._page, self._query = address, "", ""
+        self._ticket: dict[str, Any] = {}  # what a browser keeps in the tab's sessionStorage
+        self.answers: list[float] = []
+        self.errors: list[str] = []
+        self._connect()
+
+    def _connect(self) -> None:
+        self._page_hash, self._session = "", ""
         self._open = ExitStack()
-        stream = address.replace("http", "ws") + "/_stcore/stream"
+        stream = self._address.replace("http", "ws") + "/_stcore/stream"
         self._socket = self._open.enter_context(connect(stream, max_size=None, compression=None, proxy=None))
         self._poll: Any = None
         self._cached: dict[str, Any] = {}  # as a browser does, so that the server need not send them again
         self.elements: list[tuple[str, Any]] = []
-        self.answers: list[float] = []
-        self.errors: list[str] = []
 
     def close(self) -> None:
         self._open.close()
 
     def open(self, page: str, query: str = "") -> float:
         self._page, self._page_hash = "" if page == "start" else page, ""
-        return self._rerun(query=query)
+        self._query = query
+        seconds = self._rerun(query=query)
+        if "question" in (asking := self._told_to_tab()):
+            answer = json.dumps({"answer": self._ticket | asking})
+            seconds += self._rerun(WidgetState(id=self._tab().id, json_value=answer), query=query)
+            self.answers[-2:] = [seconds]
+        return seconds
+
+    def reload(self) -> float:
+        self._ticket = self._told_to_tab()
+        self.close()
+        self._connect()
+        return self.open(self._page, self._query)
+
+    def _tab(self) -> Any:
+        return next(one for kind, one in self.elements if kind == "bidi_component" and one.component_name == "tab")
+
+    def _told_to_tab(self) -> dict[str, Any]:
+        return json.loads(self._tab().json)
+
+    def download(self, label: str, delay: float = 0.0) -> bytes:
+        """`delay` is the time that a slow connection takes to ask for the finished file."""
+        before = {one.id for kind, one in self.elements if kind == "download_button"}
+        self.click(label)
+        started = time.perf_counter()
+        while not (new := [one for kind, one in self.elements if kind == "download_button" and one.id not in before]):
+            if time.perf_counter() - started > _PATIENCE or self.shows("could not be made"):
+                self.errors.append(f"{label} was not made")
+                return b""
+            time.sleep(self._poll.interval)
+            self._rerun(fragment=self._poll.fragment_id)
+        time.sleep(delay)
+        with requests.Session() as http:
+            http.trust_env = False
+            fetched = http.get(self._address + new[0].url)
+        if not fetched.ok:
+            self.errors.append(f"{label} did not arrive: {fetched.status_code}")
+        return fetched.content
 
     def widget(self, label: str) -> Any:
         for _, element in self.elements:
@@ -97,7 +141,7 @@ class Visitor:
     def _rerun(self, *changed: WidgetState, query: str = "", fragment: str = "") -> float:
         state = {"page_name": self._page, "query_string": query, "widget_states": {"widgets": changed}}
         state |= {"fragment_id": fragment, "is_auto_rerun": bool(fragment), "cached_message_hashes": list(self._cached)}
-        state["page_script_hash"] = self._page_hash
+        state |= {"page_script_hash": self._page_hash, "context_info": {"timezone_offset": 0}}
         started = time.perf_counter()
         self._socket.send(BackMsg(rerun_script=state).SerializeToString())
         while True:
@@ -110,7 +154,9 @@ class Visitor:
                 self.elements, self._poll = [], None
             elif kind == "navigation":
                 self._page_hash = message.navigation.page_script_hash
-            elif kind == "auto_rerun":
+            elif kind == "page_info_changed":
+                self._query = message.page_info_changed.query_string
+            elif kind == "auto_rerun" and message.auto_rerun.interval <= _SLOWEST_POLL:
                 self._poll = message.auto_rerun
             elif kind == "delta" and (name := message.delta.new_element.WhichOneof("type")):
                 element = getattr(message.delta.new_element, name)

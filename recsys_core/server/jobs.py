@@ -86,12 +86,17 @@ class JobQueue:
         job.done.set()
 
     def _next(self) -> Job | None:
-        room = app_limits().job_mb * MEGABYTE - sum(job.cost.bytes for job in self._running)
+        budget = app_limits().job_mb * MEGABYTE
+        room = budget - sum(job.cost.bytes for job in self._running)
+        long = next((job for job in self._running if job.is_long), None)
         for job in self._waiting:
-            if job.is_long and any(other.is_long for other in self._running):
+            if job.is_long and long:
                 continue
-            # Later jobs do not overtake one that waits for memory, or it might wait for ever.
-            return job if job.cost.bytes <= room or not self._running else None
+            if job.cost.bytes <= room or not self._running:
+                return job
+            # Others may pass a job that must see the long one out anyway. Past any other, it might wait for ever.
+            if not (long and job.cost.bytes > budget - long.cost.bytes):
+                return None
         return None
 
     def _serve(self) -> None:

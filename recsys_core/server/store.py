@@ -17,6 +17,8 @@ from recsys_core.server.weighing import footprint
 
 _SWEEP_SECONDS = 20
 _LARGE_SHARE = 0.1  # of the total budget
+_PROMISED_SHARE = 0.9  # the rest is for files that wait to be read, and for runs that turn out larger than usual
+_AT_WORK_SECONDS = 300
 
 
 class Loss(IntEnum):
@@ -44,6 +46,9 @@ class Tenant(Protocol):
     def belongings(self) -> object:
         """All that it holds."""
 
+    def bytes_on_screen(self) -> int:
+        """What it needs of its own to carry on: the upload in use, with one run."""
+
     def forget_caches(self) -> None: ...
 
     def give_up(self, loss: Loss, cause: Cause) -> bool:
@@ -66,6 +71,16 @@ class Store:
 
     def find(self, key: str) -> Tenant | None:
         return self._tenants.get(key)
+
+    def has_room(self, newcomer: Tenant, size: int, may_displace: bool = True) -> bool:
+        """Whether `size` fits without emptying the screen of anybody at work. Only the small displace the large."""
+        budget = app_limits().total_mb * MEGABYTE
+        needs = [
+            one.bytes_on_screen() for one in list(self._tenants.values()) if one is not newcomer and _is_at_work(one)
+        ]
+        if may_displace and size < _LARGE_SHARE * budget:
+            needs = [need for need in needs if need < _LARGE_SHARE * budget]
+        return sum(needs) + size <= _PROMISED_SHARE * budget
 
     def enforce_budgets(self, grown: Tenant | None = None) -> None:
         """Call when a visitor has taken on something heavy. What they have on screen stays."""
@@ -102,6 +117,10 @@ class Store:
             self.sweep()
 
 
+def _is_at_work(tenant: Tenant) -> bool:
+    return tenant.is_connected() and time.monotonic() - tenant.last_seen < _AT_WORK_SECONDS
+
+
 def _in_fair_order(tenants: Sequence[Tenant]) -> list[tuple[Tenant, Loss]]:
     """The large, then the small; in each the disconnected first. What is on a screen goes last."""
     sizes = {tenant.key: _size([tenant]) for tenant in tenants}
@@ -110,7 +129,8 @@ def _in_fair_order(tenants: Sequence[Tenant]) -> list[tuple[Tenant, Loss]]:
     def place(step: tuple[Tenant, Loss]) -> tuple[int, ...]:
         tenant, loss = step
         size, connected = sizes[tenant.key], tenant.is_connected()
-        return connected and loss is Loss.EVERYTHING, size < large, connected, loss, -size
+        empties_a_screen = connected and loss is Loss.EVERYTHING
+        return empties_a_screen, empties_a_screen and _is_at_work(tenant), size < large, connected, loss, -size
 
     return sorted(((tenant, loss) for tenant in tenants for loss in Loss), key=place)
 

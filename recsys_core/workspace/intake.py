@@ -13,12 +13,19 @@ from typing import Any
 from recsys_core.algorithms import configure
 from recsys_core.data import Dataset
 from recsys_core.evaluation import Recipe
+from recsys_core.limits import MEGABYTE, app_limits
 from recsys_core.server import STORE, sample_runs
 from recsys_core.workspace import tasks
 from recsys_core.workspace.arrivals import Arrivals, Outcome, lightened, read_request, request_cost
-from recsys_core.workspace.project import Project
+from recsys_core.workspace.project import Project, bytes_needed
 from recsys_core.workspace.request import NAME_KEYWORDS, File, Request
 from recsys_core.workspace.workspace import Topic, Workspace
+
+_TRIFLING_BYTES = MEGABYTE
+_SERVER_FULL = (
+    "Other visitors are using the memory that it needs. Try again in a few minutes, use a part of the file, or run "
+    "Tastemap on your own computer."
+)
 
 
 class Intake:
@@ -92,9 +99,33 @@ class Intake:
                 self.workspace.report(error)
                 return False
             if suited := suits(outcome):
-                self._accept(outcome)
+                self._accept(self._within_budgets(outcome))
         STORE.enforce_budgets(self.workspace)
         return suited
+
+    def has_room_for(self, file: File) -> bool:
+        """If not, the visitor is told. Files wait for their reading in memory."""
+        size = len(file.packed)
+        if size > _TRIFLING_BYTES and not STORE.has_room(self.workspace, size, may_displace=False):
+            self.workspace.tell("This file was not read", _SERVER_FULL, True, Topic.REFUSED_FILE)
+            return False
+        return True
+
+    def _within_budgets(self, outcome: Outcome) -> Outcome:
+        """Data that cannot be kept is refused. Its controls stay, so that the visitor can take a part of it."""
+        if (data := outcome.reading.dataset) is None:
+            return outcome
+        size, most = bytes_needed(data, outcome), app_limits().visitor_mb
+        if size > most * MEGABYTE:
+            problem = (
+                f"This data would take about {size / MEGABYTE:,.0f} MB of memory, and one visitor may keep {most:,}. "
+                "Use a sample of its users, or run Tastemap on your own computer."
+            )
+        elif not STORE.has_room(self.workspace, size):
+            problem = _SERVER_FULL
+        else:
+            return outcome
+        return replace(outcome, reading=replace(lightened(outcome).reading, problem=problem))
 
     def _accept(self, outcome: Outcome) -> None:
         request, reading, before = outcome.request, outcome.reading, self.shown

@@ -8,8 +8,10 @@ from typing import Any
 
 from recsys_core.data import SAMPLES, Dataset, Words, load_sample
 from recsys_core.evaluation import Diagnosis, Recipe, Run, Trial, Tuning
-from recsys_core.server import sample_runs
+from recsys_core.server import footprint, sample_runs
 from recsys_core.workspace.arrivals import Outcome
+
+_SPLIT_BYTES_PER_ROW = 25
 
 
 @dataclass(eq=False)
@@ -98,6 +100,11 @@ class Project:
         if self.selected == name:
             self.selected, self.first_run_tried = next(reversed(self.runs), None), False
         return recipe
+
+
+def bytes_needed(data: Dataset, outcome: Outcome | None, run: Run | None = None) -> int:
+    """For an upload with one run. Until that is trained, its split is reckoned at what one usually takes."""
+    return footprint([data, outcome, run]) + (0 if run else _SPLIT_BYTES_PER_ROW * len(data))
 
 
 def free_name(stem: str, taken: Collection[str], numbered: str = "{} {}") -> str:

@@ -15,10 +15,10 @@ from recsys_core.data import SAMPLES, Dataset
 from recsys_core.errors import DataError, TrainingError
 from recsys_core.evaluation import Recipe
 from recsys_core.limits import Cost
-from recsys_core.server import QUEUE, STORE, Cause, Job, Loss, Stopped
+from recsys_core.server import QUEUE, STORE, Cause, Job, Loss, Stopped, footprint
 from recsys_core.workspace.arrivals import Arrivals
 from recsys_core.workspace.download import Download
-from recsys_core.workspace.project import Project, free_name
+from recsys_core.workspace.project import Project, bytes_needed, free_name
 
 FIRST_SAMPLE = "films"
 _REDO = "The settings of your runs are kept: redo them from the Train page."
@@ -183,6 +183,13 @@ class Workspace:
 
     def belongings(self) -> object:
         return list(self.projects.values()), self.arrivals, [one.content for one in self.downloads]
+
+    def bytes_on_screen(self) -> int:
+        project, arrivals = self.projects.get(self.current), self.arrivals
+        waiting = footprint([arrivals.wanted, arrivals.unsettled, arrivals.project_file])
+        if project is None or project.sample:
+            return waiting
+        return waiting + bytes_needed(project.data, project.outcome, project.run)
 
     def forget_caches(self) -> None:
         self.arrivals.parsed = None

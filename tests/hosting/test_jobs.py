@@ -2,7 +2,9 @@ import threading
 
 from recsys_core.compute.threads import checkpoint
 from recsys_core.limits import MEGABYTE, Cost, app_limits
+from recsys_core.server import reservation
 from recsys_core.server.jobs import Job, JobQueue, Stopped
+from recsys_core.server.reservation import Reservation
 
 
 class Held:
@@ -87,3 +89,25 @@ def test_a_failure_that_cannot_be_reported_costs_no_worker():
     assert all(one.running.wait(10) for one in both)
     for one in both:
         one.finish()
+
+
+def test_quick_jobs_pass_one_that_waits_for_a_long_job_s_memory_but_never_starve_it():
+    queue, budget = JobQueue(), app_limits().job_mb * MEGABYTE
+    long, heavy, quick = Held(queue, 60, 0.3 * budget), Held(queue, size=budget), Held(queue, size=1)
+    assert quick.running.wait(10) and not heavy.running.is_set()
+    later = Held(queue, size=1)
+    long.finish()
+    assert not later.running.wait(0.1)
+    quick.finish()
+    assert heavy.running.wait(10) and not later.running.is_set()
+    for one in (heavy, later):
+        one.finish()
+
+
+def test_large_uploads_are_admitted_in_turn_and_an_unclaimed_one_lapses(monkeypatch):
+    queue, size, lapsed = JobQueue(), int(0.6 * app_limits().job_mb * MEGABYTE), threading.Event()
+    first, second = Reservation(queue, size, lambda: None), Reservation(queue, size, lapsed.set)
+    assert first.granted.wait(10) and not second.granted.wait(0.1)
+    monkeypatch.setattr(reservation, "_LONGEST_SECONDS", 0)
+    first.release()
+    assert second.granted.wait(10) and lapsed.wait(10)

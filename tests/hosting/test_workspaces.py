@@ -13,7 +13,7 @@ from recsys_core.server import store as store_module
 from recsys_core.server.jobs import QUEUE
 from recsys_core.server.store import Store
 from recsys_core.server.weighing import footprint
-from recsys_core.workspace import tasks
+from recsys_core.workspace import File, intake, tasks
 from recsys_core.workspace.tuning_job import tune
 from recsys_core.workspace.workspace import Workspace
 from tests.evaluation.worlds import world
@@ -32,7 +32,7 @@ def finish(workspace):
 
 
 def visitor(store, data, *recipes):
-    workspace = Workspace()
+    workspace = Workspace(connections=[lambda: True])
     store.add(workspace)
     workspace.add_upload("mine.csv", data)
     for recipe in recipes:
@@ -126,7 +126,7 @@ def test_freed_runs_that_had_one_name_each_keep_their_settings(store):
 
 def test_a_closed_tab_keeps_its_work_until_the_idle_limit(store):
     closed = visitor(store, world())
-    closed.is_connected = lambda: False
+    closed.connections = []
     store.evict_idle(time.monotonic() + app_limits().idle_seconds - 10)
     assert store.find(closed.key).projects
     store.evict_idle(time.monotonic() + app_limits().idle_seconds + 10)
@@ -161,7 +161,7 @@ def heavy(seed):
 
 def test_past_the_total_budget_the_disconnected_go_first(store, monkeypatch):
     present, gone, also_present = (visitor(store, *heavy(seed)) for seed in range(3))
-    gone.is_connected = lambda: False
+    gone.connections = []
     monkeypatch.setattr(store_module, "MEGABYTE", 2.5 * footprint(present.project) / app_limits().total_mb)
     store.enforce_budgets()
     assert not gone.projects
@@ -183,3 +183,31 @@ def test_tuning_makes_a_normal_run_of_the_best(store):
     tune(workspace, Recipe("biased_mf", {"epochs": 2}), {"epochs": [5, 50]}, 0)
     assert finish(workspace).algorithm.epochs == 50
     assert workspace.project.selected == "Biased matrix factorisation, tuned"
+
+
+def uploading(store, monkeypatch, data):
+    monkeypatch.setattr(intake, "STORE", store)
+    workspace = Workspace(connections=[lambda: True])
+    store.add(workspace)
+    taking = intake.Intake(workspace)
+    taking.open(File.of("mine.csv", data.to_frame().to_csv(index=False).encode()))
+    taking.catch_up()
+    return taking
+
+
+def test_a_full_server_refuses_a_newcomer_rather_than_empty_an_equal_s_screen(store, monkeypatch):
+    first = uploading(store, monkeypatch, world(0)).workspace
+    monkeypatch.setattr(store_module, "MEGABYTE", 1.5 * first.bytes_on_screen() / app_limits().total_mb)
+    second = uploading(store, monkeypatch, world(1))
+    assert "Other visitors" in second.unsettled.reading.problem
+    assert not first.project.sample and not first.notices
+    first.connections = []
+    second.start_over()
+    second.catch_up()
+    assert not second.unsettled and not second.workspace.project.sample
+
+
+def test_data_past_one_visitor_s_budget_is_refused_with_its_controls(store, monkeypatch):
+    monkeypatch.setattr(intake, "MEGABYTE", 100)
+    refused = uploading(store, monkeypatch, world()).unsettled.reading
+    assert "one visitor may keep" in refused.problem and refused.guesses and refused.dataset is None

@@ -1,10 +1,21 @@
 """All of the app's calls to what Streamlit does not make public. Check each when Streamlit is upgraded."""
 
+import asyncio
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
+from starlette.datastructures import UploadFile
+from starlette.exceptions import HTTPException
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from recsys_core.limits import MEGABYTE, app_limits
+from recsys_core.server import QUEUE, Reservation
+
+_SMALL_UPLOAD = 2 * MEGABYTE
+_STREAMLIT_MEGABYTE = 2**20
+_reservations: dict[int, Reservation] = {}  # by the id of an upload's bytes
 
 
 def connection_probe() -> Callable[[], bool]:
@@ -16,11 +27,55 @@ def connection_probe() -> Callable[[], bool]:
     return lambda: bool(server.is_active_session(session))
 
 
+@cache
+def admit_uploads_in_turn() -> None:
+    """Streamlit buffers an upload on disk and then reads it into memory, however many are there already.
+
+    With this, a large one stays on disk until the job queue has memory for it, and keeps that until `free_upload`.
+    """
+    plain_read = UploadFile.read
+
+    async def read(upload: UploadFile, size: int = -1) -> bytes:
+        if (upload.size or 0) <= _SMALL_UPLOAD:
+            return await plain_read(upload, size)
+        assert upload.size is not None
+        if upload.size > app_limits().file_mb * _STREAMLIT_MEGABYTE:
+            raise HTTPException(status_code=413, detail="File too large")
+        identity = 0
+        # The file, and at worst as much again while it is packed.
+        reservation = Reservation(QUEUE, 2 * upload.size, lambda: _drop_unclaimed(identity))
+        try:
+            while not reservation.granted.is_set():
+                await asyncio.sleep(0.05)
+            content = await plain_read(upload, size)
+        except BaseException:
+            reservation.release()
+            raise
+        _reservations[identity := id(content)] = reservation
+        return content
+
+    UploadFile.read = read  # type: ignore[method-assign, assignment]
+
+
 def free_upload(file_id: str) -> None:
     """Streamlit keeps an upload until its session ends."""
     if context := get_script_run_ctx():
         manager: Any = context.uploaded_file_mgr
+        identities = [id(file.data) for file in manager.get_files(context.session_id, [file_id])]
         manager.remove_file(context.session_id, file_id)
+        for identity in identities:
+            if reservation := _reservations.pop(identity, None):
+                reservation.release()
+
+
+def _drop_unclaimed(identity: int) -> None:
+    """Its tab closed or left the page before it could hand the file over."""
+    _reservations.pop(identity, None)
+    manager: Any = runtime.get_instance().uploaded_file_mgr
+    for session, files in list(manager.file_storage.items()):
+        for file in list(files.values()):
+            if id(file.data) == identity:
+                manager.remove_file(session, file.file_id)
 
 
 def lasting_state() -> dict[str, object]:

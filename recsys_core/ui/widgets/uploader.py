@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 from streamlit.typing import UploadedFile
 
-from recsys_core.ui.frame.internals import free_upload
+from recsys_core.ui.frame.internals import admit_uploads_in_turn, free_upload
 
 
 def take_upload(label: str, name: str, on_file: Callable[[str, bytes], None], **more: Any) -> None:
@@ -29,4 +29,5 @@ def take_upload(label: str, name: str, on_file: Callable[[str, bytes], None], **
         finally:
             free_upload(file.file_id)
 
+    admit_uploads_in_turn()
     st.file_uploader(label, key=key, on_change=take, **more)

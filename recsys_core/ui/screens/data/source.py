@@ -38,10 +38,11 @@ def show_uploader(intake: Intake) -> None:
 def _receive(intake: Intake, name: str, content: bytes) -> None:
     if is_settings(content):
         receive_settings(intake.workspace, content)
-    elif is_project(content):
-        intake.workspace.arrivals.project_file = File.of(name, content)
-    else:
-        intake.open(File.of(name, content))
+    elif intake.has_room_for(file := File.of(name, content)):
+        if is_project(content):
+            intake.workspace.arrivals.project_file = file
+        else:
+            intake.open(file)
 
 
 def read_arrivals(intake: Intake) -> None:
