@@ -3,16 +3,16 @@ import streamlit as st
 from recsys_core.evaluation import Fault
 from recsys_core.ui.frame.visit import enter
 from recsys_core.ui.screens.data.guesses import show_guesses
-from recsys_core.ui.screens.data.intake import current_intake
 from recsys_core.ui.screens.data.preview import show_sample_rows
 from recsys_core.ui.screens.data.questions import show_obstacle
 from recsys_core.ui.screens.data.receipt import show_read_back, show_receipt
 from recsys_core.ui.screens.data.source import read_arrivals, show_chooser, show_uploader
 from recsys_core.ui.screens.data.summary import show_charts, show_filters, show_headline, show_health
 from recsys_core.ui.screens.downloads.restore import continue_restoring
+from recsys_core.workspace import Intake
 
 visit = enter("Data", selectors=False, first_run=False)
-intake = current_intake(visit.workspace)
+intake = Intake(visit.workspace)
 upload, samples = st.columns([3, 2], gap="medium")
 with upload:
     show_uploader(intake)

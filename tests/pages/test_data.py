@@ -8,10 +8,10 @@ import pytest
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 
 from recsys_core.evaluation.recipe import Recipe
+from recsys_core.server import STORE
 from recsys_core.server.weighing import footprint
-from recsys_core.ui.screens.data import outcome
+from recsys_core.workspace import arrivals as reading_step
 from recsys_core.workspace import tasks
-from recsys_core.workspace.store import STORE
 from tests.exports.files import as_csv, doubtful_file, from_csv, ratings_frame
 from tests.exports.visitors import choose, downloads, press, upload
 from tests.pages.driving import go_to, labelled, open_page, page_text, settle, workspace
@@ -47,9 +47,9 @@ def test_an_ordinary_file_becomes_the_current_data_with_no_click():
 
 def test_a_sample_is_one_click_away_and_so_is_the_way_back():
     app = with_file()
-    app.pills(key="chosen_sample").set_value("albums")
+    labelled(app.pills, "Or try a sample").set_value("albums")
     assert counts(settle(app))[:2] == [7, 5]
-    app.selectbox(key="chosen_upload").select(uploads(app)[0].key)
+    labelled(app.selectbox, "Your uploads").select(uploads(app)[0].key)
     assert counts(settle(app))[:2] == [80, 40]
 
 
@@ -80,9 +80,9 @@ def test_a_file_past_the_limit_is_refused(monkeypatch):
 
 def test_a_choice_that_spoils_the_file_can_be_taken_back():
     app = with_file()
-    app.number_input(key="guess_skip_lines").set_value(5000)
+    labelled(app.number_input, "Lines above the table").set_value(5000)
     assert "cannot be used" in page_text(settle(app))
-    app.number_input(key="guess_skip_lines").set_value(0)
+    labelled(app.number_input, "Lines above the table").set_value(0)
     assert counts(settle(app))[:2] == [80, 40]
 
 
@@ -122,22 +122,25 @@ def test_the_receipt_gives_reasons_lines_and_the_rows_left_out():
 def test_the_filters_keep_active_users_or_a_sample_of_them():
     app = with_file(FILE + b"".join(b"once%d,009,4,Film 9,Drama\n" % number for number in range(100)))
     assert counts(press(app, "Keep users with 3+ items"))[0] == 80
-    app.number_input(key="guess_sample_users").set_value(30)
+    labelled(app.number_input, "Users to keep, at random").set_value(30)
     assert counts(settle(app))[0] == 30
-    app.number_input(key="guess_min_per_user").set_value(1000)
+    labelled(app.number_input, "Fewest items a user must have").set_value(1000)
     assert "No usable rows are left" in page_text(settle(app))
-    app.number_input(key="guess_min_per_user").set_value(3)
+    labelled(app.number_input, "Fewest items a user must have").set_value(3)
     assert counts(settle(app))[0] == 30
 
 
 def test_a_file_is_parsed_once_in_the_queue_and_interpreted_only_after_a_change():
-    threads, interpret = [], outcome.interpret
+    threads, interpret = [], reading_step.interpret
 
     def watched(*arguments, **keywords):
         threads.append(threading.current_thread().name)
         return interpret(*arguments, **keywords)
 
-    with patch.object(outcome, "parse", wraps=outcome.parse) as parse, patch.object(outcome, "interpret", watched):
+    with (
+        patch.object(reading_step, "parse", wraps=reading_step.parse) as parse,
+        patch.object(reading_step, "interpret", watched),
+    ):
         choose(go_to(go_to(settle(with_file()), "train"), "data"), "Category column", "None")
     assert parse.call_count == 1
     assert threads == ["tastemap-job"] * 2
@@ -156,13 +159,13 @@ def test_streamlits_copy_of_the_upload_is_freed():
 def test_an_eviction_frees_the_file_and_keeps_the_choices():
     app = choose(with_file(FILE + b",001,4,x,Drama\n"), "Rating or count column", "None")
     offered, project = downloads(app), workspace(app).project
-    heavy = [weakref.ref(one) for one in (project.data, project.data.receipt, project.notes["outcome"].request.file)]
+    heavy = [weakref.ref(one) for one in (project.data, project.data.receipt, project.outcome.request.file)]
     del project
     STORE.evict_idle(time.monotonic() + 10**6)
     gc.collect()
     assert offered
     assert [one() for one in heavy] == [None] * 3
-    assert footprint(app.session_state["intake"]) < len(FILE) / 10
+    assert footprint(workspace(app).reading_choices) < len(FILE) / 10
     upload(settle(app), "again.csv", FILE + b",001,4,x,Drama\n")
     assert workspace(app).project.data.kind == "clicks"
 

@@ -21,7 +21,8 @@ MOST_WEIGHED = 200  # columns; those further right get a role only if the caller
 _NUMBERING = re.compile(r"(id|no|num|number|order|position|rank|month|day|hour|week|size|code|type)\W*$", re.I)
 _OPINION = "feedback|vote|liked?|pref|thumb|reaction|swipe|opinion|sentiment|satisfaction"
 _OF_THE_PERSON = f"{USER}|account|subscription|membership"
-_NOT_IDS = {"rating", "count", "value", "time", "event", "aside", "category", "price", "amount", "status"}
+_OTHER_PIECES = "stock|hand|avail|inventory|refund|return|cancel|min|max|pack|total"
+_NOT_IDS = {"pieces", "rating", "count", "value", "time", "event", "aside", "category", "price", "amount", "status"}
 _WEIGHED = (*ID_KEYWORDS, "order")
 _NEEDS_IDS = ("status", "price", "amount")
 _PLAIN_WIDTH, _LOWEST_TOP, _FEW_ROWS = 4, 5, 5
@@ -86,6 +87,9 @@ class Casting:
     def _by_heading(self) -> None:
         self._give("value", self._named("rating"), "rating")
         self._give("value", self._named("count", Holds.NUMBERS), "count")
+        self._give(
+            "value", [column for column in self._named("pieces", Holds.NUMBERS) if not _says(column, _OTHER_PIECES)]
+        )
         self._give("value", [column for column in self._named("event") if column.is_graded])
         for role in ROLES:
             if role.keyword not in (*_WEIGHED, *_NEEDS_IDS):
@@ -163,17 +167,20 @@ class Casting:
         if "value" in self.found:
             return
         evidence, is_plain = self.evidence, len(self.columns) <= _PLAIN_WIDTH
+        in_sales = evidence if evidence.order else Evidence(self.columns, self.found.get("time"))
         numeric = [
             column
             for column in self._unexplained()
             if column.is_numeric
             and not (column.is_sparse or column.is_epoch or column.is_row_number)
             and not (self._belongs_to_an_id(column) or evidence.holds_for_order(column))
-            and not (evidence.order and (evidence.is_line_number(column) or column.is_graded))
+            and not (evidence.order and column.is_graded)
+            and not (in_sales.order and in_sales.is_line_number(column))
         ]
         scales = [column for column in numeric if column.is_small_scale]
         if not self.headed_ids:
             whole = [column for column in scales if not column.is_fractional] if evidence.order else scales
+            whole.sort(key=evidence.is_line_number)
             self._give("value", whole or (numeric if is_plain else []), "rating or count")
         elif graded := [column for column in scales if column.is_graded]:
             self._give("value", graded)

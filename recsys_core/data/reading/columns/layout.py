@@ -2,12 +2,15 @@
 
 import pyarrow as pa
 
+from recsys_core.data.reading.columns.evidence import Evidence
 from recsys_core.data.reading.columns.headings import WEAK_USER
 from recsys_core.data.reading.columns.profiles import NEARLY_ALL, Profile, best_named
 from recsys_core.data.reading.decisions import Decisions, Option, listed
+from recsys_core.data.reading.values.scale import SCALE_TOP
 
 LABEL_COLUMNS = 40  # the labels of a wide sheet are sought among this many columns
 _MOST_COLUMNS = 0.7  # the share of a sheet's columns that hold ratings
+_IDS_COMPARED = 12
 _LONG_WIDTH = 4  # user, item, value and time
 _ALSO_TITLES = {"amount", "status", "bookkeeping", "pieces"}
 _LAYOUTS = (
@@ -45,6 +48,8 @@ def _is_wide(columns: list[Profile]) -> bool:
         and not column.is_epoch
     ]
     labels = [column for column in columns if not column.is_empty and column not in cells]
+    if _has_repeating_ids(columns, cells):
+        return False
     # With no labels at all, only the gaps tell a narrow sheet from a long table of small ids.
     if all(column.heading and not column.roles and column.is_small_scale for column in columns):
         return len(columns) > _LONG_WIDTH or any(len(column.filled) < len(column.sample) for column in columns[:2])
@@ -55,11 +60,27 @@ def _is_wide(columns: list[Profile]) -> bool:
         return len(cells) >= _LONG_WIDTH
     if not any(column.heading for column in columns):
         return len(cells) >= _LONG_WIDTH and len(cells) > _MOST_COLUMNS * len(columns)
-    one_row_each = any(column.distinct > NEARLY_ALL * len(column.filled) for column in labels)
+    one_row_each = any(
+        column.distinct > NEARLY_ALL * len(column.filled)
+        for column in labels
+        if column is labels[0] or not column.is_sparse
+    )
     if len(cells) < _LONG_WIDTH:
         alike = all(column.is_small_scale or column.is_empty for column in cells)
         return len(cells) > 1 and one_row_each and alike
     return one_row_each or len(cells) > _MOST_COLUMNS * len(columns)
+
+
+def _has_repeating_ids(columns: list[Profile], cells: list[Profile]) -> bool:
+    """A sheet's columns are alike and free of each other. In a long table, an order has one customer."""
+    if sum(column.is_small_scale or column.is_empty for column in cells) >= max(
+        _MOST_COLUMNS * len(cells), _LONG_WIDTH
+    ):
+        return False
+    full = [column for column in columns if not column.is_sparse and not column.is_small_scale][:_IDS_COMPARED]
+    repeating = [column for column in full if SCALE_TOP / 2 < column.distinct < _MOST_COLUMNS * len(column.filled)]
+    evidence = Evidence(columns)
+    return any(evidence.determines(key, other) for key in repeating for other in repeating)
 
 
 def _is_mixed(columns: list[Profile]) -> bool:

@@ -52,8 +52,10 @@ class Profile:
 
     @cached_property
     def codes(self) -> np.ndarray:
-        """For each row of the sample, a number that is equal for equal cells. −1 where it is empty."""
-        return np.where(is_among(self.sample, NO_VALUE), -1, encode(self.sample)[0])
+        """For each row of the sample, a number that is equal for equal cells. −1 where it is empty or a guest."""
+        counted_from_zero = is_among(self.sample, ("1", "2", "3")).any()
+        nothing = is_among(self.sample, NO_VALUE) | (self.placeholders & (not counted_from_zero))
+        return np.where(nothing, -1, encode(self.sample)[0])
 
     @cached_property
     def placeholders(self) -> np.ndarray:

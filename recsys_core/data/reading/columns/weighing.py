@@ -17,6 +17,7 @@ _HEADING = {"user": (9, 8, 7, 6, 3.2, 2), "item": (9, 8, 7, 6, 4.5, 3.8)}
 _MOST_FROM_CONTENT, _ORDER_AS_USER, _UNNAMED_ORDER_AS_USER = 5.5, 3.2, 1.5
 # Points for what the content shows.
 _EMAILS, _LOOKS_RIGHT, _ONE_PER_ORDER, _ONE_PER_MOMENT, _IN_RUNS = 5, 3, 3, 2, 0.8
+_ADDRESS_OVER_NAME = 0.5
 _HAS_A_PRICE, _HAS_A_NAME, _IS_WORDY, _IS_AN_ORDER, _USER_FIRST, _PER_PLACE = 2.5, 1, 0.3, 1.5, 0.4, 0.001
 # Points lost. Those for gaps are for a column with nothing in it.
 _GAPS, _IS_LINE_ID, _IS_LINE_NUMBER, _IS_CONSTANT, _SAME_THING = 7, 7, 5, 4, 6
@@ -110,7 +111,7 @@ def looks_like_order(column: Profile, columns: list[Profile], people: list[Profi
     evidence = Evidence(columns, column)
     if column.is_small_scale or evidence.fill(column) < NEARLY_ALL or column.share_of_emails > 1 / 2:
         return False
-    if time is not None and evidence.fails_to_determine(column, time):
+    if time is not None and evidence.agreement(column, time) < NEARLY_ALL:
         return False
     customers = [c for c in people[:_MOST_CANDIDATES] if (could_be_ids(c) and not c.is_small_scale) or _names_person(c)]
     has_customer = any(evidence.is_finer(column, customer) for customer in customers)
@@ -195,6 +196,7 @@ def _user_points(column: Profile, peers: list[Profile], evidence: Evidence, time
     if rank is not None and rank < WEAK_USER:
         # Many people use one till.
         shared = rank >= _VAGUE and any(peer.distinct > 2 * column.distinct for peer in addresses)
+        heading += _ADDRESS_OVER_NAME * (column in addresses and rank > _VAGUE)
         return Points(heading, faults + _IS_A_GROUP * shared + _NEVER_RETURNS * column.never_repeats, True)
     content = (
         _EMAILS * any(evidence.are_twins(column, peer) for peer in addresses)
@@ -235,12 +237,12 @@ def _item_points(column: Profile, peers: list[Profile], evidence: Evidence) -> P
 
 def _fullest_twin(column: Profile, others: list[Profile], evidence: Evidence) -> Profile:
     """A column that tells the same things apart, in more of the rows. A guest id tells nobody apart."""
-    codes = np.where(column.placeholders, -1, evidence.codes(column))
+    codes = _without_placeholders(column, evidence)
     if (codes >= 0).mean() > 1 - _SOME_ROWS:
         return column
 
     def is_better(other: Profile) -> bool:
-        theirs = np.where(other.placeholders, -1, evidence.codes(other))
+        theirs = _without_placeholders(other, evidence)
         gained = (codes < 0) & (theirs >= 0)
         # Where 0 is somebody's id, its rows have one address.
         tells_more = (column.codes[gained] < 0).any() or len(np.unique(theirs[gained])) > 1
@@ -252,6 +254,11 @@ def _fullest_twin(column: Profile, others: list[Profile], evidence: Evidence) ->
     return max(
         named or twins, key=lambda other: (round(evidence.fill(other), 2), other.share_of_emails), default=column
     )
+
+
+def _without_placeholders(column: Profile, evidence: Evidence) -> np.ndarray:
+    codes = evidence.codes(column)
+    return np.where(np.isin(codes, column.codes[column.placeholders]), -1, codes)
 
 
 def _why_unsure(role: str, trios: list[Trio]) -> str:

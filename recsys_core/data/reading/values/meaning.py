@@ -98,7 +98,7 @@ def _guess_kind(entries: Entries, levels: Levels, decisions: Decisions) -> tuple
     """The kind, and whether that is sure enough not to ask."""
     if "rating" in entries.value_roles or not len(levels.values):
         return "ratings", True
-    if "count" in entries.value_roles:
+    if entries.value_roles.keys() & {"count", "pieces"}:
         return "clicks", True
     if entries.table.verbatim:
         return ("ratings" if levels.low <= 0 else _kind_by_shape(levels)[0]), True
@@ -113,6 +113,8 @@ def _guess_kind(entries: Entries, levels: Levels, decisions: Decisions) -> tuple
         return "clicks", kind == "clicks"
     # Small quantities look just like stars.
     unsure = entries.value_unexplained and whole and kind == "ratings" and "value" not in decisions.given
+    if unsure and levels.values[levels.counts.argmax()] == 1:
+        kind = "clicks"
     return kind, sure and not unsure
 
 

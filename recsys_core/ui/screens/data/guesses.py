@@ -7,12 +7,11 @@ import streamlit as st
 
 from recsys_core.data.reading import KEYWORDS, ROLE_KEYWORDS, Guess, Option, Reading
 from recsys_core.limits import app_limits
-from recsys_core.ui.screens.data.intake import Intake
-from recsys_core.ui.screens.data.outcome import Outcome
 from recsys_core.ui.screens.data.preview import show_preview
+from recsys_core.ui.widgets.mirror import mirror
 from recsys_core.ui.widgets.text import aside
 from recsys_core.ui.widgets.uploader import take_upload
-from recsys_core.workspace import FILTERS, File
+from recsys_core.workspace import FILTERS, File, Intake, Outcome
 
 COMMON = ("member", "sheet", *ROLE_KEYWORDS, "name", "category", "kind", "events", "void", "levels", "missing")
 _COMMON_IN_SHEETS = ("layout", *COMMON, "ignore")
@@ -167,8 +166,6 @@ def _show_scale(intake: Intake, scale: list[float]) -> None:
 
 def _tie(intake: Intake, name: str, value: Any, as_changes: Callable[[Any], dict[str, Any]]) -> dict[str, Any]:
     """The keywords that make a widget show the reading's value, and ask for a new reading when it is changed."""
-    key = f"guess_{name}"
-    st.session_state[key] = value
     # A running job would put its run into a reading that has been replaced by then.
     busy = bool(intake.workspace.job)
-    return {"key": key, "on_change": lambda: intake.choose(as_changes(st.session_state[key])), "disabled": busy}
+    return mirror(f"guess_{name}", value, lambda picked: intake.choose(as_changes(picked))) | {"disabled": busy}

@@ -8,7 +8,7 @@ import streamlit as st
 
 from recsys_core.data import Dataset, Words
 from recsys_core.explain import named
-from recsys_core.ui.screens.data.outcome import Outcome
+from recsys_core.workspace import Outcome
 
 _ROWS, _ROW_HEIGHT, _LONGEST_CELL = 10, 32, 200
 

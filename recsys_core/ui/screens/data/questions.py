@@ -4,9 +4,8 @@ import streamlit as st
 
 from recsys_core.data.reading import Doubt
 from recsys_core.ui.screens.data.guesses import by_label, show_controls, shown_above
-from recsys_core.ui.screens.data.intake import Intake
-from recsys_core.ui.screens.data.outcome import Outcome
 from recsys_core.ui.widgets.text import aside, lead, problem
+from recsys_core.workspace import Intake, Outcome
 
 _MOST_ANSWERS = 300
 

@@ -4,11 +4,9 @@ import streamlit as st
 
 from recsys_core.exports import csv_bytes, receipt_sentence, receipt_table
 from recsys_core.ui.screens.data.guesses import show_controls, shown_above
-from recsys_core.ui.screens.data.intake import Intake
-from recsys_core.ui.screens.data.outcome import Outcome, reading_cost
 from recsys_core.ui.widgets.download import download_button
 from recsys_core.ui.widgets.text import aside, lead
-from recsys_core.workspace import Project, Workspace
+from recsys_core.workspace import Intake, Outcome, Project, Workspace, reading_cost
 
 
 def show_read_back(intake: Intake, outcome: Outcome) -> None:
@@ -21,7 +19,7 @@ def show_read_back(intake: Intake, outcome: Outcome) -> None:
             st.button(
                 "Swap",
                 icon=":material/swap_horiz:",
-                help=f"If these read the wrong way round, exchange the {reading.words.users} and the {reading.words.items}.",
+                help=f"Exchange the {reading.words.users} and the {reading.words.items}, if they are mixed up.",
                 on_click=intake.choose,
                 args=(reading.swap,),
                 disabled=bool(intake.workspace.job),

@@ -6,11 +6,9 @@ from recsys_core.data import SAMPLES, check_health
 from recsys_core.figures import activity_histogram, long_tail, long_tail_sentence, value_histogram
 from recsys_core.ui.frame.navigation import page
 from recsys_core.ui.screens.data.guesses import show_controls
-from recsys_core.ui.screens.data.intake import Intake
-from recsys_core.ui.screens.data.outcome import Outcome
 from recsys_core.ui.widgets.charts import chart
 from recsys_core.ui.widgets.text import aside, lead
-from recsys_core.workspace import FILTERS, Project
+from recsys_core.workspace import FILTERS, Intake, Outcome, Project
 
 _LOOKS = {
     "good": (st.success, ":material/check_circle:"),
