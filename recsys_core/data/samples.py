@@ -1,10 +1,16 @@
-"""The data sets that come with the app."""
+"""The data sets that every visitor shares: those that come with the app, and a course's own."""
 
+import json
+import os
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
 
 from recsys_core.data.dataset import Dataset
 from recsys_core.data.nouns import Words
-from recsys_core.data.reading import read
+from recsys_core.data.reading import checked, read
+from recsys_core.errors import DataError
 from recsys_core.paths import APP_ROOT
 
 
@@ -13,17 +19,36 @@ class Sample:
     title: str
     description: str
     credit: str
-    words: Words
-    file: str
+    words: Words | None  # None for those of the file itself
+    file: str  # in sample_data, unless the path is absolute
     names_file: str | None = None
+    choices: str = "{}"  # the keywords of `read`, as JSON
 
 
+def _course() -> dict[str, Sample]:
+    if not (file := os.environ.get("TASTEMAP_DATA")):
+        return {}
+    names = os.environ.get("TASTEMAP_DATA_NAMES")
+    course = Sample(
+        title=Path(file).name,
+        description="The data of this course.",
+        credit="Provided by whoever runs this app.",
+        words=None,
+        file=str(Path(file).absolute()),
+        names_file=str(Path(names).absolute()) if names else None,
+        choices=os.environ.get("TASTEMAP_DATA_CHOICES") or "{}",
+    )
+    return {"course": course}
+
+
+# Visitors start on the first.
 SAMPLES: dict[str, Sample] = {
+    **_course(),
     "films": Sample(
         title="Film ratings",
         description="100,004 real ratings, from half a star to five, of 9,066 films by 671 viewers.",
         credit="MovieLens, by GroupLens Research (Harper and Konstan, 2015), who do not endorse this app. "
-        "No commercial use without their permission.",
+        "For research, without guarantee; no commercial use without their permission.",
         words=Words("viewer", "film"),
         file="film_ratings.csv.gz",
         names_file="film_titles.csv",
@@ -68,5 +93,13 @@ def loaded_samples() -> list[Dataset]:
 
 def _read(sample: Sample) -> Dataset:
     folder = APP_ROOT / "sample_data"
-    data = read(folder / sample.file, names=folder / sample.names_file if sample.names_file else None)
-    return replace(data, words=sample.words)
+    names = folder / sample.names_file if sample.names_file else None
+    data = read(folder / sample.file, names=names, **_choices(sample))
+    return replace(data, words=sample.words) if sample.words else data
+
+
+def _choices(sample: Sample) -> dict[str, Any]:
+    with suppress(json.JSONDecodeError):
+        if isinstance(choices := json.loads(sample.choices), dict):
+            return checked(choices)
+    raise DataError('TASTEMAP_DATA_CHOICES must be a JSON object, such as {"kind": "clicks"}.')

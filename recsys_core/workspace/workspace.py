@@ -20,7 +20,7 @@ from recsys_core.workspace.arrivals import Arrivals
 from recsys_core.workspace.download import Download
 from recsys_core.workspace.project import Project, bytes_needed, free_name
 
-FIRST_SAMPLE = "films"
+_BUNDLED_SAMPLE = "films"
 _REDO = "The settings of your runs are kept: redo them from the Train page."
 _UPLOAD_AGAIN = (
     "What you see below is a sample. Drop your project file on the Data page, or your own file: it is read as "
@@ -48,7 +48,7 @@ class Notice(NamedTuple):
 class Workspace:
     connections: list[Callable[[], bool]] = field(default_factory=list)  # each says whether its tab is still there
     projects: dict[str, Project] = field(default_factory=dict)
-    current: str = FIRST_SAMPLE
+    current: str = ""  # the key of the data on screen
     key: str = field(default_factory=secrets.token_urlsafe, repr=False)
     arrivals: Arrivals = field(default_factory=Arrivals)
     # The keywords of `read`, by the digests of a file and of its names.
@@ -69,9 +69,18 @@ class Workspace:
     def project(self) -> Project:
         with self.lock:
             if self.current not in self.projects:
-                self.current = self.current if self.current in SAMPLES else FIRST_SAMPLE
-                self.projects.setdefault(self.current, Project.of_sample(self.current))
+                self._open_sample(self.current if self.current in SAMPLES else next(iter(SAMPLES)))
             return self.projects[self.current]
+
+    def _open_sample(self, key: str) -> None:
+        try:
+            project = Project.of_sample(key)
+        except DataError as error:  # a course's file
+            message = f"What you see below is a sample. For whoever runs this app: {error}"
+            self.tell("The course's data cannot be read", message, True)
+            project = Project.of_sample(_BUNDLED_SAMPLE)
+        self.current = project.key
+        self.projects.setdefault(project.key, project)
 
     @property
     def titles(self) -> dict[str, str]:
@@ -120,7 +129,7 @@ class Workspace:
         with self.lock:
             if self.job:
                 return None
-            self._job = job = Job(title, cost, work, on_failure or self.report, subject=self.current)
+            self._job = job = Job(title, cost, work, on_failure or self.report, subject=self.project.key)
             QUEUE.submit(job)
             return job
 
