@@ -24,9 +24,12 @@ with st.container(horizontal=True, vertical_alignment="center"):
         on_click=tasks.compare_all,
         args=(workspace,),
     )
+    tested = "" if run.trial.split.too_small else f" These runs were all tested on {run.trial.split.tested_on}."
     others = len(everything) - len(runs)
-    left_out = f" {others} on another split {'is' if others == 1 else 'are'} left out: select one to see them."
-    st.caption("With default settings. Only runs that hide the same rows are compared." + left_out * bool(others))
+    left_out = (
+        f" {others} with another split or goal {'is' if others == 1 else 'are'} left out: select one to see them."
+    )
+    st.caption(f"With default settings.{tested}{left_out if others else ''}")
 
 sections = {
     "board": "Leaderboard",

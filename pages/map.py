@@ -2,7 +2,7 @@ from functools import partial
 
 import streamlit as st
 
-from recsys_core.explain import most_active, person, similar_items, similar_users, top_list
+from recsys_core.explain import list_of, most_active, person, similar_items, similar_users
 from recsys_core.figures import MOST_ITEMS, Spotlight, taste_map
 from recsys_core.ui.frame.visit import enter_with_run
 from recsys_core.ui.widgets.charts import clickable_chart
@@ -17,7 +17,15 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     item = view.pick(
         "item", f"Find {words.an_item}", train.items, train.item_counts, on_change=view.set, args=("person", None)
     )
-    user = view.pick("person", f"Find a {words.user}", train.users, train.user_counts, width=200)
+    user = view.pick(
+        "person",
+        f"Find a {words.user}",
+        train.users,
+        train.user_counts,
+        width=200,
+        on_change=view.set,
+        args=("item", None),
+    )
     with st.popover("Map options", icon=":material/filter_list:"):
         plane = choose_plane(run, view)
         show_users = view.toggle("show_users", f"Show {words.users}", True)
@@ -27,7 +35,7 @@ left, right = st.columns([7, 3])
 with right:
     if user is not None:
         name, (others, similarities) = person(model, user, words), similar_users(model, user, 6)
-        listed = top_list(model, user, 6)
+        listed = list_of(run, user, 6)
         lead(f"Nearest in taste to {name}")
         similarity_table(train.users, others, similarities, words.user)
         st.markdown("**Their list**")

@@ -29,7 +29,9 @@ with st.container(horizontal=True, vertical_alignment="center"):
         users, items = filled_up(users, varied_users, size), filled_up(items, varied_items, size)
     shown = window(model, run.trial.split, size, users, items)
     frame = shown.to_frame().reset_index(allow_duplicates=True)
-    st.download_button("CSV", partial(csv_bytes, frame), "predicted_matrix.csv", "text/csv", icon=":material/download:")
+    st.download_button(
+        "CSV", csv_bytes(frame), "predicted_matrix.csv", "text/csv", icon=":material/download:", on_click="ignore"
+    )
 
 cell = view.cell("cell", train)
 if cell is None or cell[0] not in shown.users or cell[1] not in shown.items:

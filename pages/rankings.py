@@ -1,13 +1,15 @@
 import streamlit as st
 
-from recsys_core.explain import example_user, outranks, top_list
+from recsys_core.explain import example_user, list_of, outranks
 from recsys_core.ui.frame.visit import enter_with_run
+from recsys_core.ui.widgets.goal import show_goal
 from recsys_core.ui.widgets.lists import list_filters, show_history, show_recommendations
 from recsys_core.ui.widgets.why import show_reason, show_why
 
 visit, run = enter_with_run("Rankings")
 view, model, train, words = visit.view, run.model, run.trial.train, run.words
 
+show_goal(visit, run)
 with st.container(horizontal=True, vertical_alignment="bottom"):
     user = view.pick("user", words.user.title(), train.users, train.user_counts, example_user(run), width=260)
     with st.popover("List options", icon=":material/filter_list:"):
@@ -15,7 +17,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         categories, repeats = list_filters(view, train.items)
 assert user is not None
 
-table = top_list(model, user, length, train.items.in_categories(categories), repeats)
+table = list_of(run, user, length, train.items.in_categories(categories), repeats)
 left, right = st.columns(2, gap="medium")
 with left:
     show_history(train, user, words)

@@ -2,6 +2,7 @@ import streamlit as st
 
 from recsys_core.ui.frame.navigation import link_to
 from recsys_core.ui.frame.visit import enter
+from recsys_core.ui.screens.train.choice import show_choice
 from recsys_core.ui.screens.train.released import show_released
 from recsys_core.ui.screens.train.settings_form import SettingsForm
 from recsys_core.ui.widgets.coach import show_diagnosis, show_failure
@@ -20,8 +21,19 @@ controls, result = st.columns([2, 3], gap="large")
 with controls:
     top = st.container(horizontal=True, vertical_alignment="bottom", wrap=False)
     recipe = form.fill_in(algorithm)
-    name = top.text_input("Name", max_chars=60, placeholder="Name this run (optional)", label_visibility="collapsed")
-    if top.button("Train", type="primary", icon=":material/play_arrow:", disabled=bool(visit.job), key="train"):
+    trained = st.session_state.get("trainings", 0)  # in the key, so that a name is used once
+    name = top.text_input(
+        "Name",
+        max_chars=60,
+        key=f"name/{trained}",
+        placeholder="Name this run (optional)",
+        label_visibility="collapsed",
+    )
+    if (
+        top.button("Train", type="primary", icon=":material/play_arrow:", disabled=bool(visit.job), key="train")
+        and recipe
+    ):
+        st.session_state.trainings = trained + 1
         tasks.train(workspace, recipe, name.strip(), fill_form=False)
         st.rerun()
     show_released(workspace, project)
@@ -34,6 +46,8 @@ with result:
     elif run:
         aside(f"{project.selected}: trained and tested in {run.seconds:.2f} seconds.")
         show_verdict(run)
+        if run.choice:
+            show_choice(run.choice)
         show_diagnosis(workspace, run)
         if run.curve:
             show_curve(run)

@@ -1,10 +1,10 @@
 """Tastemap's public interface. Importing it loads neither Streamlit nor Plotly."""
 
-from recsys_core.algorithms import ALGORITHMS, fit
+from recsys_core.algorithms import ALGORITHMS
 from recsys_core.data import Dataset, load_sample, split
 from recsys_core.data.reading import read
 from recsys_core.errors import DataError, FallbackWarning, TrainingError
-from recsys_core.evaluation import evaluate, tune, verdict
+from recsys_core.evaluation import evaluate, fit, tune, verdict
 from recsys_core.models import Model
 
 __all__ = [

@@ -5,7 +5,7 @@ import pytest
 import recsys_core as rc
 from recsys_core.limits import app_limits, python_limits
 from recsys_core.paths import APP_ROOT
-from tests.pages.driving import go_to, open_page, page_text
+from tests.pages.driving import go_to, labelled, open_page, page_text
 
 DOCS = [APP_ROOT / "README.md", *sorted((APP_ROOT / "docs").glob("*.md"))]
 
@@ -19,15 +19,15 @@ def run_example(name):
 @pytest.mark.parametrize("name", ["README.md", "docs/python.md"])
 def test_the_example_runs(name, capsys):
     run_example(name)
-    assert "Its lists beat bestsellers" in capsys.readouterr().out
+    assert "Its lists beat" in capsys.readouterr().out
 
 
 def test_the_example_algorithm_reaches_every_page_with_no_other_change(monkeypatch):
     monkeypatch.setitem(rc.ALGORITHMS, "random_indexing", run_example("docs/architecture.md")["RandomIndexing"])
     app = open_page("train", data="shop", algorithm="random_indexing")
-    assert "Bestsellers managed" in page_text(app)
+    assert "out of 100" in page_text(app)
     for stem in ("evaluation", "rankings", "matrix", "map", "similar", "try_it", "tune", "downloads"):
-        assert go_to(app, stem).selectbox(key="chosen_run").value == "Random indexing"
+        assert labelled(go_to(app, stem).selectbox, "Run").value == "Random indexing"
 
 
 @pytest.mark.parametrize("doc", DOCS, ids=lambda doc: doc.name)

@@ -8,8 +8,10 @@ import pytest
 from sklearn.metrics import ndcg_score, roc_auc_score
 
 import recsys_core as rc
+from recsys_core.evaluation.exam import Exam
+from recsys_core.evaluation.goal import Goal
 from recsys_core.evaluation.measures import MEASURES
-from recsys_core.evaluation.metrics import list_quality, mean_and_margin, rankable
+from recsys_core.evaluation.metrics import list_quality, mean_and_margin
 from tests.algorithms.tables import dense, from_table, noise, planted
 
 pytestmark = pytest.mark.filterwarnings("ignore::recsys_core.FallbackWarning", "error::RuntimeWarning")
@@ -32,9 +34,9 @@ def candidates(model, hidden, liked=-np.inf):
 def test_auc_equals_scikit_learns_with_ties(name, parts):
     model = rc.fit(name, parts.train)
     expected = [roc_auc_score(hidden, scores) for _, scores, hidden in candidates(model, parts.test)]
-    quality = list_quality(model, rankable(parts.train, parts.test))
+    quality = list_quality(model, Exam.on_held_out(parts.train, parts.test, Goal()).to_rank)
     np.testing.assert_allclose(quality.per_user("auc"), expected, atol=1e-6)
-    assert rc.evaluate(model, parts.test)["auc"] == pytest.approx(np.mean(expected))
+    assert rc.evaluate(model, parts.test, liked=None)["auc"] == pytest.approx(np.mean(expected))
     x, y = quality.roc()
     assert np.trapezoid(y, x) == pytest.approx(np.mean(expected), abs=0.003)
     assert (x[0], y[0], x[-1], y[-1]) == pytest.approx((0, 0, 1, 1))
@@ -44,9 +46,9 @@ def test_auc_equals_scikit_learns_with_ties(name, parts):
 @both_splits
 @pytest.mark.parametrize("k", [1, 10, 500])
 def test_ndcg_equals_scikit_learns(parts, k):
-    model = rc.fit("bpr", parts.train)
+    model = rc.fit("bpr", parts.train, liked=None)
     expected = [ndcg_score([hidden], [scores], k=k) for _, scores, hidden in candidates(model, parts.test)]
-    assert rc.evaluate(model, parts.test, k=k)["ndcg"] == pytest.approx(np.mean(expected))
+    assert rc.evaluate(model, parts.test, k=k, liked=None)["ndcg"] == pytest.approx(np.mean(expected))
 
 
 @both_splits
@@ -74,18 +76,21 @@ def test_rating_errors_pool_every_clipped_prediction(parts):
     measured = rc.evaluate(model, parts.test)
     assert (measured["rmse"], measured["mae"]) == pytest.approx((np.sqrt((errors**2).mean()), errors.abs().mean()))
     assert measured["unseen_rows"] == model.is_fallback(rows.user, rows.item).sum()
-    assert set(measured) == {*MEASURES, "users", "unseen_rows"}
+    assert set(measured) == {*MEASURES, "users", "unseen_rows", "trained_rows"}
 
 
 def test_shorter_lists_are_read_from_one_long_ranking():
     model = rc.fit("ials", DENSE.train)
-    assert list_quality(model, DENSE.test, 50).summary(5).items() <= rc.evaluate(model, DENSE.test, k=5).items()
+    assert (
+        list_quality(model, DENSE.test, 50).summary(5).items()
+        <= rc.evaluate(model, DENSE.test, k=5, liked=None).items()
+    )
 
 
 def test_training_auc_compares_known_items_with_all_others():
     model, known = rc.fit("ials", DENSE.train), ~np.isnan(dense(DENSE.train)[:-1, :-1])
     expected = np.mean(list(map(roc_auc_score, known, model.scores().to_numpy()[:-1, :-1])))
-    assert rc.evaluate(model, DENSE.train)["auc"] == pytest.approx(expected)
+    assert rc.evaluate(model, DENSE.train, liked=None)["auc"] == pytest.approx(expected)
 
 
 def test_held_out_rows_are_matched_by_id_whatever_their_source():

@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 
 import recsys_core as rc
-from recsys_core.data.splits import METHODS
+from recsys_core.data.split_methods import METHODS
 from tests.algorithms.tables import from_pairs, noise
 
-every_method = pytest.mark.parametrize("method", METHODS)
+every_method = pytest.mark.parametrize("method", [name for name, one in METHODS.items() if "test" in one.fields])
 
 
 def dated(data, seconds, undated=0.0):
@@ -67,7 +67,7 @@ def test_one_date_cuts_everybody_and_never_cuts_a_moment():
     train, validation, test = (frame.time for frame in frames(parts))
     assert train.max() < validation.min() <= validation.max() < test.min()
     assert not test.isna().any()
-    assert f"testing from {test.min():%Y-%m-%d}" in parts.describe()
+    assert f"everything from {test.min().day} {test.min():%B %Y} on" in parts.describe()
 
 
 def test_unseen_users_and_items_are_counted():

@@ -4,30 +4,30 @@ from recsys_core.algorithms.algorithm import Algorithm
 from recsys_core.algorithms.bpr import Bpr
 from recsys_core.algorithms.catalogue import (
     ALGORITHMS,
-    LARGEST_SEED,
     check_affordable,
+    check_trainable,
     checked_seed,
     configure,
-    fit,
     trained,
 )
 from recsys_core.algorithms.mf import Mf
 from recsys_core.algorithms.popularity import Popularity
 from recsys_core.algorithms.ppmi import Ppmi
 from recsys_core.algorithms.settings import Setting
+from recsys_core.algorithms.timed import Timed
 
 __all__ = [
     "ALGORITHMS",
-    "LARGEST_SEED",
     "Algorithm",
     "Bpr",
     "Mf",
     "Popularity",
     "Ppmi",
     "Setting",
+    "Timed",
     "check_affordable",
+    "check_trainable",
     "checked_seed",
     "configure",
-    "fit",
     "trained",
 ]

@@ -11,6 +11,7 @@ import numpy as np
 
 from recsys_core.algorithms.settings import Setting
 from recsys_core.data import Dataset, Kind
+from recsys_core.errors import TrainingError
 from recsys_core.limits import Cost
 from recsys_core.models import Model
 
@@ -26,6 +27,9 @@ class Algorithm(ABC):
     rates: ClassVar[bool] = False  # predicts ratings when trained on ratings
     needs_ratings: ClassVar[bool] = False
     is_yardstick: ClassVar[bool] = False
+    needs_dates: ClassVar[bool] = False
+    log_scores: ClassVar[bool] = False  # a score is like the logarithm of a chance, not like the chance
+    chosen_on_validation: ClassVar[tuple[str, ...]] = ()  # settings with no good default, unless they are given
     textbook: ClassVar[Mapping[str, Any]] = {}
 
     def __post_init__(self) -> None:
@@ -36,7 +40,13 @@ class Algorithm(ABC):
     def declared(cls, kind: Kind | None = None) -> dict[str, Setting]:
         """The settings, or those that matter for one kind of data."""
         every = {field.name: field.metadata["setting"] for field in fields(cls)}
+        every = dict(sorted(every.items(), key=lambda named: named[1].needs_dates))  # its own settings come first
         return {name: one for name, one in every.items() if kind is None or one.only_for in (None, kind)}
+
+    @classmethod
+    def declared_for(cls, data: Dataset) -> dict[str, Setting]:
+        dated = data.timeline is not None
+        return {name: one for name, one in cls.declared(data.kind).items() if dated or not one.needs_dates}
 
     @classmethod
     def defaults_for(cls, data: Dataset) -> dict[str, Any]:
@@ -55,9 +65,26 @@ class Algorithm(ABC):
     def accepts(cls, kind: Kind) -> bool:
         return kind == "ratings" or not cls.needs_ratings
 
+    @classmethod
+    def suits(cls, data: Dataset) -> bool:
+        """Whether it is worth offering. One that needs dates still trains without, as plain bestsellers."""
+        return cls.accepts(data.kind) and (data.timeline is not None or not cls.needs_dates)
+
+    def choices(self, data: Dataset) -> Dataset:
+        """The rows that it takes for choices."""
+        liked = self.settings.get("liked")
+        if not len(rows := data.choices(liked)):
+            raise TrainingError(f"No rating reaches {liked:g}, so nothing counts as liked.", {"liked": None})
+        return rows
+
     @property
     def settings(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.declared()}
+
+    @property
+    def in_a_sentence(self) -> str:
+        """What a verdict calls it."""
+        return self.title
 
     @property
     def epoch_count(self) -> int:

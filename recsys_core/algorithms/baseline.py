@@ -38,6 +38,10 @@ class Baseline(Algorithm):
         users, items = BiasSolver(data).estimate_shrinkage()
         return {"regularization": items, "user_regularization": users}
 
+    @property
+    def in_a_sentence(self) -> str:
+        return "the baseline"
+
     def cost(self, data: Dataset) -> Cost:
         seconds, size = ranking_cost(data)
         return Cost(seconds + len(data) * 5e-8, size + len(data) * 30)

@@ -10,37 +10,31 @@ from recsys_core.algorithms import settings
 from recsys_core.algorithms.algorithm import suited_factors, thinness
 from recsys_core.algorithms.factor_algorithm import FactorAlgorithm
 from recsys_core.algorithms.settings import setting
+from recsys_core.algorithms.timed import Timed
 from recsys_core.algorithms.training.factor_training import check_stable, factor_cost, grid_size, random_factors
 from recsys_core.algorithms.training.pairwise import Ascent, mark_bytes
 from recsys_core.compute import pad, padded
 from recsys_core.data import Dataset
-from recsys_core.errors import TrainingError
 from recsys_core.limits import Cost
 from recsys_core.models import Biases, FactorModel, History
 
 
 @dataclass(frozen=True, kw_only=True)
-class Bpr(FactorAlgorithm):
+class Bpr(Timed, FactorAlgorithm):
     """Maximises Σ ln sigmoid(x) − λ‖Θ‖² over triples (u, clicked i, unclicked j), x = score(u, i) − score(u, j)."""
 
     name = "bpr"
     title = "BPR"
     summary = "Learns to rank what a person chose above what they passed over. Made for clicks and purchases."
     formula = r"x_{ui} = b_i + w_u \cdot h_i"
+    log_scores = True
     textbook: ClassVar[Mapping[str, Any]] = {"learning_rate": 0.025, "slowdown": 0.0, "item_bias": False, "batch": 1}
 
     factors: int = settings.factors(64)
     epochs: int = settings.epochs(200, (25, 50, 100, 200, 400))
     learning_rate: float = settings.learning_rate(0.06, (0.015, 0.03, 0.06, 0.12))
     regularization: float = settings.regularization(0.02, (0.002, 0.005, 0.01, 0.02, 0.04, 0.08), follows_data=True)
-    liked: float | None = setting(
-        None,
-        "Liked from",
-        "Only ratings of at least this count as a choice. Left empty, every rating does.",
-        -1e9,
-        1e9,
-        only_for="ratings",
-    )
+    liked: float | None = settings.liked()
     item_bias: bool = setting(True, "Item bias", "Give each item a number for its general appeal.", rare=True)
     initial_spread: float = settings.initial_spread(0.03)
     slowdown: float = settings.slowdown(0.04)
@@ -66,14 +60,9 @@ class Bpr(FactorAlgorithm):
         seconds, size = factor_cost(data, self.factors, (4 + 16 / self.batch) * len(data) * self.epochs, 30)
         return Cost(seconds, size + mark_bytes(data))
 
-    def _positives(self, data: Dataset) -> Dataset:
-        return data if self.liked is None or data.kind == "clicks" else data.subset(data.value >= self.liked)
-
     def start(self, data: Dataset, seed: int) -> Ascent:
         """The state before the first epoch, for callers that want single steps."""
-        clicks, rng = self._positives(data), np.random.default_rng(seed)
-        if not len(clicks):
-            raise TrainingError(f"No rating reaches {self.liked:g}, so nothing counts as liked.", {"liked": None})
+        clicks, rng = self.choices(data), np.random.default_rng(seed)
         w = random_factors(rng, clicks.user_counts, self.factors, self.initial_spread)
         h = random_factors(rng, data.item_counts, self.factors, self.initial_spread)
         rates = np.array([1, 1, self.item_bias], np.float32) * np.float32(self.learning_rate)
@@ -94,7 +83,7 @@ class Bpr(FactorAlgorithm):
             learnt_users=ascent.clicks.user_counts > 0,
         )
 
-    def train(self, data: Dataset, seed: int) -> Iterator[FactorModel]:
+    def learn(self, data: Dataset, seed: int) -> Iterator[FactorModel]:
         ascent = self.start(data, seed)
         for epoch in range(1, self.epochs + 1):
             margin = ascent.run_epoch(pace=settings.pace(self, epoch - 1))
@@ -102,7 +91,7 @@ class Bpr(FactorAlgorithm):
             yield self.model(data, ascent)
 
     def fold_in(self, model: FactorModel, newcomer: History) -> tuple[np.ndarray, float]:
-        liked = self._positives(newcomer.rows.subset(newcomer.signs > 0))
+        liked = newcomer.rows.subset(newcomer.signs > 0)
         dismissed = newcomer.items[newcomer.signs < 0]
         w, rates = padded(1, self.factors), np.array([min(self.learning_rate, 0.025), 0, 0], np.float32)
         offered = np.flatnonzero(model.train.item_counts)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
+from recsys_core.algorithms.again import Again
 from recsys_core.algorithms.algorithm import Algorithm
 from recsys_core.algorithms.baseline import Baseline
 from recsys_core.algorithms.biased_mf import BiasedMf
@@ -14,11 +15,12 @@ from recsys_core.algorithms.item_knn import ItemKnn
 from recsys_core.algorithms.mf import Mf
 from recsys_core.algorithms.popularity import Popularity
 from recsys_core.algorithms.ppmi import Ppmi
+from recsys_core.algorithms.recent import Recent
 from recsys_core.algorithms.svd import Svd
 from recsys_core.algorithms.user_knn import UserKnn
-from recsys_core.data import Dataset
+from recsys_core.data import LARGEST_SEED, Dataset
 from recsys_core.errors import DataError, OverBudget, TrainingError, WrongAlgorithm
-from recsys_core.limits import Limits, python_limits
+from recsys_core.limits import Limits
 from recsys_core.models import Model
 
 _IN_PICKER_ORDER: list[type[Algorithm]] = [
@@ -32,18 +34,19 @@ _IN_PICKER_ORDER: list[type[Algorithm]] = [
     Ppmi,
     Baseline,
     Popularity,
+    Recent,
+    Again,
 ]
 ALGORITHMS = {algorithm.name: algorithm for algorithm in _IN_PICKER_ORDER}
-LARGEST_SEED = 2**32 - 1
+_TREND_DAYS_IN_PERIOD = 4
 _SIZE_SETTINGS, _SMALLEST_HALVED = ("factors", "epochs", "neighbors"), 16
 
 
 def configure(name: str, data: Dataset, /, preset: str | None = None, **settings: Any) -> Algorithm:
     """The algorithm with every setting decided: the given ones, then the preset's, then defaults for the data."""
-    if not isinstance(data, Dataset):
-        raise DataError("Training needs a data set. Pass the file or the DataFrame through read() first.")
+    check_trainable(data)
     if not isinstance(name, str) or name not in ALGORITHMS:
-        raise TrainingError(f"There is no such algorithm. Choose one of {', '.join(ALGORITHMS)}.")
+        raise TrainingError(f"There is no such algorithm. Choose auto or one of {', '.join(ALGORITHMS)}.")
     algorithm = ALGORITHMS[name]
     if not algorithm.accepts(data.kind):
         raise WrongAlgorithm(
@@ -51,15 +54,27 @@ def configure(name: str, data: Dataset, /, preset: str | None = None, **settings
             "item the same value. Use BPR (bpr), which learns from what was clicked and what was not.",
             {"algorithm": "bpr"},
         )
-    if not len(data):
-        raise TrainingError("There are no rows to train on.")
     if preset not in (None, "default", "textbook"):
         raise TrainingError('The presets are "default" and "textbook".')
     if unknown := sorted(set(settings) - set(algorithm.declared())):
         offered = ", ".join(algorithm.declared()) or "none"
         raise TrainingError(f"{name} has no setting {unknown[0][:40]}. Its settings: {offered}.")
     from_preset = algorithm.textbook_for(data) if preset == "textbook" else {}
-    return algorithm(**{**algorithm.defaults_for(data), **from_preset, **settings})
+    return algorithm(**{**_common_defaults(algorithm, data), **algorithm.defaults_for(data), **from_preset, **settings})
+
+
+def check_trainable(data: Dataset) -> None:
+    if not isinstance(data, Dataset):
+        raise DataError("Training needs a data set. Pass the file or the DataFrame through read() first.")
+    if not len(data):
+        raise TrainingError("There are no rows to train on.")
+
+
+def _common_defaults(algorithm: type[Algorithm], data: Dataset) -> dict[str, Any]:
+    defaults: dict[str, Any] = {"liked": data.liked_from} if "liked" in algorithm.declared() else {}
+    if "trend_days" in algorithm.declared(data.kind) and data.timeline:
+        defaults["trend_days"] = data.timeline.period / _TREND_DAYS_IN_PERIOD
+    return defaults
 
 
 def checked_seed(seed: Any) -> int:
@@ -83,13 +98,6 @@ def _affordable_sizes(algorithm: Algorithm, data: Dataset, limits: Limits) -> di
         if not limits.excess(replace(algorithm, **changed).cost(data)):
             return changed
     return {}
-
-
-def fit(name: str, data: Dataset, /, seed: int = 0, preset: str | None = None, **settings: Any) -> Model:
-    """Train on every row of `data`. One seed gives one result, on any number of threads."""
-    algorithm = configure(name, data, preset, **settings)
-    check_affordable(algorithm, data, python_limits())
-    return trained(algorithm, data, checked_seed(seed))
 
 
 def trained(algorithm: Algorithm, data: Dataset, seed: int) -> Model:

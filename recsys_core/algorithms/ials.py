@@ -1,5 +1,5 @@
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any, ClassVar
 
@@ -10,23 +10,25 @@ from recsys_core.algorithms.algorithm import suited_factors, thinness
 from recsys_core.algorithms.factor_algorithm import FactorAlgorithm
 from recsys_core.algorithms.kernels.least_squares import CHUNK, solve_rows
 from recsys_core.algorithms.settings import setting
+from recsys_core.algorithms.timed import Timed
 from recsys_core.algorithms.training.factor_training import factor_cost, random_factors
 from recsys_core.compute import pad, padded, run_tasks, serial_blas
 from recsys_core.data import Dataset
 from recsys_core.limits import Cost
-from recsys_core.models import Biases, FactorModel, History, Rows, equal_work
+from recsys_core.models import Biases, FactorModel, History, Model, Rows, equal_work
 
 _STEPS = 2  # of conjugate gradients; each sweep starts from the last, so a few are enough
 
 
 @dataclass(frozen=True, kw_only=True)
-class Ials(FactorAlgorithm):
+class Ials(Timed, FactorAlgorithm):
     """Minimises Σ c·(p − w_u·h_i)² + λ‖Θ‖² over all cells: p = 1 and c = confidence if clicked, else 0 and 1."""
 
     name = "ials"
     title = "Implicit ALS"
     summary = "Fits every cell of the table, trusting clicks more than blanks. Often makes the best lists."
     formula = r"x_{ui} = b_i + w_u \cdot h_i"
+    unlearnt = (*Timed.unlearnt, "popularity_weight")
     textbook: ClassVar[Mapping[str, Any]] = {"popularity_weight": 0.0}
 
     factors: int = settings.factors(64)
@@ -37,6 +39,7 @@ class Ials(FactorAlgorithm):
         search=(1.0, 2.0, 3.0, 5.0, 10.0, 20.0), follows_data=True,
     )  # fmt: skip
     popularity_weight: float = settings.popularity_weight(0.0, (0.0, 0.1, 0.3, 1.0))
+    liked: float | None = settings.liked()
     use_counts: bool = setting(
         False, "Use counts", "Trust a click more when it was repeated, by the logarithm of its count.",
         rare=True, only_for="clicks",
@@ -94,18 +97,34 @@ class Ials(FactorAlgorithm):
         edges = equal_work(work, 1 if total < 300_000 else 2 * (1 + total // 20_000_000)).tolist()
         run_tasks(solve, list(pairwise(edges)))
 
-    def train(self, data: Dataset, seed: int) -> Iterator[FactorModel]:
-        by_user = Rows.by_user(data, self._confidences(data))
+    def _biases(self, clicks: Dataset) -> Biases:
+        shares = clicks.item_counts / np.count_nonzero(clicks.user_counts)
+        return Biases.flat(clicks, item=self.popularity_weight * np.sqrt(shares))
+
+    def reusing(self, model: Model) -> Model:
+        assert isinstance(model, FactorModel)
+        return super().reusing(replace(model, biases=self._biases(self.choices(model.train))))
+
+    def learn(self, data: Dataset, seed: int) -> Iterator[FactorModel]:
+        clicks = self.choices(data)
+        by_user = Rows.by_user(clicks, self._confidences(clicks))
         by_item = by_user.transposed(len(data.items))
         user_extra, item_extra = by_user.values - 1, by_item.values - 1
         w = padded(len(data.users), self.factors)
-        h = random_factors(np.random.default_rng(seed), data.item_counts, self.factors, 0.1)
-        lift = self.popularity_weight * np.sqrt(data.item_counts / np.count_nonzero(data.user_counts))
-        used, biases = slice(self.factors), Biases.flat(data, item=lift)
+        h = random_factors(np.random.default_rng(seed), clicks.item_counts, self.factors, 0.1)
+        used, biases = slice(self.factors), self._biases(clicks)
         for epoch in range(1, self.epochs + 1):
             self._solve(by_user, user_extra, w, h, _STEPS)
             self._solve(by_item, item_extra, h, w, _STEPS)
-            yield FactorModel(algorithm=self, train=data, epoch=epoch, w=w[:, used], h=h[:, used], biases=biases)
+            yield FactorModel(
+                algorithm=self,
+                train=data,
+                epoch=epoch,
+                w=w[:, used],
+                h=h[:, used],
+                biases=biases,
+                learnt_users=clicks.user_counts > 0,
+            )
 
     def fold_in(self, model: FactorModel, newcomer: History) -> tuple[np.ndarray, float]:
         confidence = self._confidences(newcomer.rows).astype(np.float32)

@@ -9,6 +9,7 @@ from recsys_core.algorithms import settings
 from recsys_core.algorithms.algorithm import suited_factors, thinness
 from recsys_core.algorithms.factor_algorithm import FactorAlgorithm
 from recsys_core.algorithms.settings import setting
+from recsys_core.algorithms.timed import Timed
 from recsys_core.algorithms.training.decomposition import decomposition_cost, right_singular_vectors
 from recsys_core.algorithms.training.meetings import meetings
 from recsys_core.data import Dataset
@@ -17,13 +18,14 @@ from recsys_core.models import Biases, FactorModel, History, Rows, Similarity, c
 
 
 @dataclass(frozen=True, kw_only=True)
-class Ppmi(FactorAlgorithm):
+class Ppmi(Timed, FactorAlgorithm):
     """Item vectors factorise max(0, log(#(x,y)·|D| / (#(x)·#(y))) − log b). A user is the mean of their items."""
 
     name = "ppmi"
     title = "Co-occurrence embeddings"
     summary = "Places items close when they turn up together more than chance would have it, as word2vec does words."
     formula = r"x_{ui} = b_i + \Big(\frac{1}{|I_u|} \sum_{j \in I_u} h_j\Big) \cdot h_i"
+    log_scores = True
     textbook: ClassVar[Mapping[str, Any]] = {"popularity_weight": 0.0, "min_together": 1}
 
     factors: int = settings.factors(32)
@@ -32,6 +34,7 @@ class Ppmi(FactorAlgorithm):
         search=(0.5, 1.0, 1.5, 2.0, 4.0),
     )  # fmt: skip
     popularity_weight: float = settings.popularity_weight(0.1, (0.0, 0.025, 0.05, 0.1, 0.2, 0.4))
+    liked: float | None = settings.liked()
     min_together: int = setting(
         3, "Fewest co-occurrences", "Pairs that meet less often than this are taken for chance.", 1, 10_000,
         rare=True, follows_data=True,
@@ -76,11 +79,12 @@ class Ppmi(FactorAlgorithm):
         lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
         return vectors / np.where(lengths > 1e-5, lengths, np.inf).astype(np.float32)
 
-    def train(self, data: Dataset, seed: int) -> Iterator[FactorModel]:
-        h = self.embed(self.shifted_pmi(self.co_occurrences(data)), seed)
-        w = click_matrix(data) @ h / np.maximum(data.user_counts, 1)[:, None].astype(np.float32)
-        lift = self.popularity_weight * np.log(np.maximum(data.item_counts, 1))
-        yield FactorModel(algorithm=self, train=data, w=w, h=h, biases=Biases.flat(data, item=lift))
+    def learn(self, data: Dataset, seed: int) -> Iterator[FactorModel]:
+        clicks = self.choices(data)
+        h = self.embed(self.shifted_pmi(self.co_occurrences(clicks)), seed)
+        w = click_matrix(clicks) @ h / np.maximum(clicks.user_counts, 1)[:, None].astype(np.float32)
+        biases = Biases.flat(data, item=self.popularity_weight * np.log(np.maximum(clicks.item_counts, 1)))
+        yield FactorModel(algorithm=self, train=data, w=w, h=h, biases=biases, learnt_users=clicks.user_counts > 0)
 
     def fold_in(self, model: FactorModel, newcomer: History) -> tuple[np.ndarray, float]:
         return newcomer.weights @ model.h[newcomer.items] / max(np.count_nonzero(newcomer.signs > 0), 1), 0.0

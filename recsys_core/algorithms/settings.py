@@ -23,6 +23,7 @@ class Setting:
     search: tuple[Any, ...] = ()  # values that tuning tries
     rare: bool = False  # folded away on the page
     only_for: Kind | None = None
+    needs_dates: bool = False
     follows_data: bool = False  # the algorithm's `defaults_for` may replace the default
 
     @property
@@ -49,7 +50,9 @@ class Setting:
         is_number = isinstance(value, Real) and not isinstance(value, bool)
         if is_number and self.low <= number <= self.high and not (whole and number % 1):
             return int(number) if whole else float(number)
-        raise TrainingError(f"{name} must be a {'whole ' * whole}number from {self.low:g} to {self.high:g}.")
+        raise TrainingError(
+            f"{name} must be a {'whole number' if whole else 'number'} from {self.low:g} to {self.high:g}."
+        )
 
 
 def setting(default: Any, label: str, help: str, low: float = 0, high: float = math.inf, **more: Any) -> Any:
@@ -98,3 +101,23 @@ def initial_spread(default: float, **more: Any) -> Any:
 def popularity_weight(default: float, search: tuple[float, ...]) -> Any:
     help = "How far well-known items are lifted. They are the safer guess where little is known about a person."
     return setting(default, "Popularity weight", help, 0, 10, search=search, follows_data=True)
+
+
+def liked() -> Any:
+    help = "Only ratings of at least this count as a choice. Left empty, every rating does."
+    return setting(None, "Liked from", help, -1e300, 1e300, only_for="ratings", rare=True, follows_data=True)
+
+
+def trend(**more: Any) -> Any:
+    help = "How far to favour what sells now over what used to. 0 ignores dates; 1 follows the trend in full."
+    return setting(0.0, "Trend", help, 0, 3, search=(0.0, 0.35, 0.7, 1.0), needs_dates=True, **more)
+
+
+def trend_days(**more: Any) -> Any:
+    help = "For the trend, an event of this many days ago counts about half."
+    return setting(7.0, "Trend days", help, 0.1, 3650, rare=True, needs_dates=True, follows_data=True, **more)
+
+
+def repeat_weight() -> Any:
+    help = "How far to favour what a user had before, and had often. It matters for lists that may hold repeats."
+    return setting(0.0, "Own past", help, 0, 100, rare=True, only_for="clicks", needs_dates=True)

@@ -8,6 +8,7 @@ from recsys_core.algorithms import settings
 from recsys_core.algorithms.algorithm import suited_factors
 from recsys_core.algorithms.factor_algorithm import FactorAlgorithm
 from recsys_core.algorithms.settings import setting
+from recsys_core.algorithms.timed import Timed
 from recsys_core.algorithms.training.decomposition import decomposition_cost, right_singular_vectors
 from recsys_core.data import Dataset
 from recsys_core.limits import Cost
@@ -21,7 +22,7 @@ class SvdModel(FactorModel):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Svd(FactorAlgorithm):
+class Svd(Timed, FactorAlgorithm):
     """centre + U·Σ·Vᵀ, the best fit of low rank to the centred matrix with zeros in its blanks."""
 
     name = "svd"
@@ -36,6 +37,8 @@ class Svd(FactorAlgorithm):
         "baseline", "Centre on", "What a blank is taken to be. Centring on each item's mean gives PCA.",
         choices=CENTERS, only_for="ratings",
     )  # fmt: skip
+    trend: float = settings.trend(only_for="clicks")
+    trend_days: float = settings.trend_days(only_for="clicks")
 
     @classmethod
     def defaults_for(cls, data: Dataset) -> dict[str, Any]:
@@ -44,7 +47,7 @@ class Svd(FactorAlgorithm):
     def cost(self, data: Dataset) -> Cost:
         return decomposition_cost(data, len(data), len(data.users), self.factors)
 
-    def train(self, data: Dataset, seed: int) -> Iterator[SvdModel]:
+    def learn(self, data: Dataset, seed: int) -> Iterator[SvdModel]:
         centring = Centring.of(data, self.center)
         matrix = Rows.by_user(data, centring.deviations(data)).matrix(len(data.items))
         values, vectors = right_singular_vectors(matrix, self.factors, seed)

@@ -5,24 +5,35 @@ from recsys_core.data.health import check_health
 from recsys_core.data.ids import IdMap, id_list
 from recsys_core.data.nouns import Words, listed
 from recsys_core.data.receipt import Receipt
+from recsys_core.data.rules import NO_RULES, Rules, narrowed
 from recsys_core.data.samples import SAMPLES, load_sample, loaded_samples
-from recsys_core.data.splits import FEWEST_ROWS, METHODS, Split, SplitPlan, split
+from recsys_core.data.split_methods import LARGEST_SEED, METHODS, SplitPlan, long_date
+from recsys_core.data.splits import FEWEST_ROWS, Split, for_choosing, last_period, split, split_by, with_period
 
 __all__ = [
     "FEWEST_ROWS",
+    "LARGEST_SEED",
     "METHODS",
+    "NO_RULES",
     "SAMPLES",
     "Dataset",
     "IdMap",
     "Kind",
     "Receipt",
+    "Rules",
     "Split",
     "SplitPlan",
     "Words",
     "check_health",
+    "for_choosing",
     "id_list",
+    "last_period",
     "listed",
     "load_sample",
     "loaded_samples",
+    "long_date",
+    "narrowed",
     "split",
+    "split_by",
+    "with_period",
 ]

@@ -13,11 +13,13 @@ import pandas as pd
 from recsys_core.data.events import Events
 from recsys_core.data.ids import IdMap
 from recsys_core.data.nouns import PLAIN_WORDS, Words
+from recsys_core.data.timeline import Timeline
 
 if TYPE_CHECKING:
     from recsys_core.data.receipt import Receipt
 
 Kind = Literal["ratings", "clicks"]
+_STARS_SPAN = 4  # on a scale this long, its middle is rounded up to a half
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -59,6 +61,48 @@ class Dataset:
         return Events(np.arange(len(self), dtype=np.int32), self.value, self.time) if self.log is None else self.log
 
     @cached_property
+    def timeline(self) -> Timeline | None:
+        """None where no row has a date."""
+        return Timeline.of(self.events)
+
+    @cached_property
+    def repeat_share(self) -> float:
+        """Of the pairs that known users had in the last period, the share that they had had before."""
+        if self.log is None or self.kind == "ratings" or (timeline := self.timeline) is None:
+            return 0.0
+        (pair, age), recent, earlier = timeline.occasions, np.zeros(len(self), bool), np.zeros(len(self), bool)
+        recent[pair[age < timeline.period]] = earlier[pair[age >= timeline.period]] = True
+        of_known = recent & (np.bincount(self.user, earlier, len(self.users)) > 0)[self.user]
+        return float(earlier[of_known].mean()) if of_known.any() else 0.0
+
+    @cached_property
+    def returned(self) -> np.ndarray:
+        """A mask of the pairs that were sent back in full."""
+        if self.returns is None or self.kind == "ratings":
+            return np.zeros(len(self), bool)
+        return np.bincount(self.returns.pair, self.returns.value, len(self)) >= self.value
+
+    @cached_property
+    def liked_from(self) -> float | None:
+        """The middle of the rating scale, below which a rating is a dislike. None if every row is a choice."""
+        if self.kind == "clicks" or self.scale is None:
+            return None
+        low, high = self.scale
+        middle = float(np.ceil(low + high) / 2 if high - low >= _STARS_SPAN else (low + high) / 2)
+        return middle if low < high and (self.value >= middle).any() else None
+
+    def choices(self, liked: float | None) -> Dataset:
+        """The rows that count as somebody's choice: every click, or the ratings that reach `liked`."""
+        return self if liked is None or self.kind == "clicks" else self.subset(self.value >= liked)
+
+    def row_of(self, user: np.ndarray, item: np.ndarray) -> np.ndarray:
+        """The row of each pair of positions, or -1 where there is none."""
+        width = np.int64(len(self.items))
+        keys, wanted = np.append(self.user * width + self.item, np.iinfo(np.int64).max), user * width + item
+        row = np.searchsorted(keys, wanted)
+        return np.where((keys[row] == wanted) & (item >= 0), row, -1)
+
+    @cached_property
     def user_starts(self) -> np.ndarray:
         """User u owns the rows from `user_starts[u]` up to `user_starts[u + 1]`."""
         return np.searchsorted(self.user, np.arange(len(self.users) + 1, dtype=np.int32))
@@ -90,6 +134,8 @@ class Dataset:
 
     def subset(self, keep: np.ndarray) -> Dataset:
         """The rows where the mask is true. Id maps are shared, so positions keep their meaning."""
+        if keep.all():
+            return self
         log, returns = (None if events is None else events.of_pairs(keep) for events in (self.log, self.returns))
         rows = self.with_rows(self.user[keep], self.item[keep], self.value[keep])
         return replace(rows, time=None if self.time is None else self.time[keep], log=log, returns=returns)
@@ -97,7 +143,7 @@ class Dataset:
     def of_events(self, keep: np.ndarray, returns: Events | None = None) -> Dataset:
         """The events where the mask is true, merged as if the file had held no others but `returns`."""
         if self.log is None:
-            return replace(self, returns=returns).subset(keep)
+            return (self if returns is self.returns else replace(self, returns=returns)).subset(keep)
         log, present = self.log.where(keep), np.zeros(len(self), bool)
         pairs, value, time = log.merged(add_up=self.kind == "clicks")
         present[pairs] = True

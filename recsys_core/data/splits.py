@@ -1,50 +1,64 @@
 """Cuts a data set into rows to learn from, rows to steer by and rows to be judged on."""
 
-from dataclasses import dataclass
-from numbers import Integral, Real
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from recsys_core.data.dataset import Dataset
+from recsys_core.data.split_methods import Cut, Part, SplitPlan, long_date, parts_by_time
+from recsys_core.data.timeline import DAY
 from recsys_core.errors import DataError
 
-METHODS = {"random": "Random rows", "last": "Each user's last events", "date": "One date for everybody"}
 FEWEST_ROWS = 100
-_TRAIN, _VALIDATION, _TEST = range(3)
-
-
-@dataclass(frozen=True)
-class SplitPlan:
-    method: str = "random"
-    test: float = 0.2
-    validation: float = 0.1
-    seed: int = 0
-
-    def __post_init__(self) -> None:
-        if not isinstance(self.method, str) or self.method not in METHODS:
-            raise DataError(f"The split must be one of {', '.join(METHODS)}.")
-        for name, most in (("test", 0.5), ("validation", 0.3)):
-            share = getattr(self, name)
-            if not isinstance(share, Real) or not 0.01 <= float(share) <= most:
-                raise DataError(f"The {name} share must lie between 0.01 and {most}.")
-        if not isinstance(self.seed, Integral) or not 0 <= self.seed < 2**32:
-            raise DataError(f"The split's seed must be a whole number from 0 to {2**32 - 1}.")
+RETURNING_USERS = 100  # who must act in a period for it to be the test by default
+_USERS_TO_CHOOSE = 50
+_LONGER_PERIODS = (90, 180, 365)  # for a slow log of many years
 
 
 @dataclass(frozen=True, eq=False)
 class Split:
-    """The parts keep the ids and positions of the whole."""
+    """The parts keep the ids and positions of the whole. A pair can be in two of them only by being repeated."""
 
     plan: SplitPlan
     data: Dataset
-    train: Dataset
-    validation: Dataset
-    test: Dataset
+    cut: Cut
+
+    @cached_property
+    def train(self) -> Dataset:
+        if self.plan.declared.trains_on_validation:
+            return self._rows(Part.TRAIN, Part.VALIDATION)
+        return self.before_validation
+
+    @cached_property
+    def before_validation(self) -> Dataset:
+        """What a model may learn from if it is to be scored on the validation rows."""
+        return self._rows(Part.TRAIN)
+
+    @cached_property
+    def validation(self) -> Dataset:
+        return self._rows(Part.VALIDATION)
+
+    @cached_property
+    def test(self) -> Dataset:
+        return self._rows(Part.TEST)
+
+    def _rows(self, first: Part, last: Part | None = None) -> Dataset:
+        def inside(parts: np.ndarray) -> np.ndarray:
+            return (parts >= first) & (parts <= (last or first))
+
+        returns = self.data.returns
+        if returns is not None and self.cut.edges is not None:
+            returns = returns.where(inside(parts_by_time(returns.time, self.cut.edges)))
+        return self.data.of_events(inside(self.cut.events), returns)
 
     @property
     def too_small(self) -> bool:
         """Then every row is in `train`, and the other parts are empty."""
-        return len(self.data) < FEWEST_ROWS
+        return not self.cut.events.any()
 
     @property
     def unseen(self) -> tuple[int, int]:
@@ -52,53 +66,105 @@ class Split:
         users, items = self.train.user_counts[self.test.user], self.train.item_counts[self.test.item]
         return int((users == 0).sum()), int((items == 0).sum())
 
+    @property
+    def tested_on(self) -> str:
+        return self.plan.declared.tested_on(self.plan, self.test)
+
+    def earlier(self, periods: int) -> Split | None:
+        """The same test some periods before, if the plan has periods and the data goes back so far."""
+        if self.plan.days is None:
+            return None
+        start = np.datetime64(self.plan.start, "D") - periods * self.plan.days * DAY
+        try:
+            return split_by(self.data, replace(self.plan, start=str(start)))
+        except DataError:
+            return None
+
     def describe(self) -> str:
+        words = self.data.words
         if self.too_small:
             return (
                 f"With only {len(self.data)} rows the data is too small to split, so the model trains on all "
                 "of it. Its figures show how well it remembers, not how well it predicts."
             )
-        how = {"random": "at random", "last": "by each user's last events", "date": "by date"}[self.plan.method]
-        if self.plan.method == "date" and self.test.time is not None:
-            how += f", testing from {self.test.time.min().astype('datetime64[D]')}"
+        steering = f"{len(self.validation):,} for the curves and tuning"
+        if self.plan.declared.trains_on_validation:
+            steering = f"of which {len(self.validation):,} were first held back for the curves and tuning"
         users, items = self.unseen
         return (
-            f"Split {how}: {len(self.train):,} rows to train on, {len(self.validation):,} for the curves and "
-            f"tuning, {len(self.test):,} for the final test. Of the test rows, {users:,} concern a user and "
-            f"{items:,} an item never seen in training."
+            f"Tested on {self.tested_on}: {len(self.train):,} rows to train on, {steering}, and {len(self.test):,} "
+            f"for the final test. Of the test rows, {users:,} concern a {words.user} and {items:,} {words.an_item} "
+            "never seen in training."
         )
 
 
-def split(data: Dataset, method: str = "random", test: float = 0.2, validation: float = 0.1, seed: int = 0) -> Split:
-    """Rows with no date always go to training when the split is by time."""
-    plan = SplitPlan(method, test, validation, seed)
-    part = _parts(data, plan) if len(data) >= FEWEST_ROWS else np.full(len(data), _TRAIN)
-    return Split(plan, data, *(data.subset(part == which) for which in (_TRAIN, _VALIDATION, _TEST)))
+def split(
+    data: Dataset,
+    method: str | None = None,
+    test: float | None = None,
+    validation: float | None = None,
+    seed: int = 0,
+    *,
+    start: Any = None,
+    days: int | None = None,
+) -> Split:
+    """With no method and no shares, it looks forward where the dates allow it, and else splits at random."""
+    if not isinstance(data, Dataset):
+        raise DataError("A split needs a data set. Pass the file or the DataFrame through read() first.")
+    shares = {name: share for name, share in (("test", test), ("validation", validation)) if share is not None}
+    if start is not None or days is not None:
+        if method not in (None, "date", "period"):
+            raise DataError("start and days belong to a split by date.")
+        method = "period"
+    plan = SplitPlan(method or "random", seed=seed, start=start, days=days, **shares)
+    return split_by(data, plan if method or shares else (last_period(data) or plan))
 
 
-def _parts(data: Dataset, plan: SplitPlan) -> np.ndarray:
-    rng, part = np.random.default_rng(plan.seed), np.full(len(data), _TRAIN, np.int8)
-    held = plan.test + plan.validation
-    if plan.method == "random":
-        part[: round(len(data) * held)] = _VALIDATION
-        part[: round(len(data) * plan.test)] = _TEST
-        return rng.permutation(part)
-    if data.time is None or np.isnat(data.time).all():
+def split_by(data: Dataset, plan: SplitPlan) -> Split:
+    if len(data) < FEWEST_ROWS and plan.start is None:
+        return Split(plan, data, Cut(np.full(len(data.events), Part.TRAIN, np.int8)))
+    if plan.declared.by_time and data.timeline is None:
         raise DataError("This data has no dates, so it can only be split at random.")
-    dated, seconds = ~np.isnat(data.time), data.time.astype(np.int64)
-    if plan.method == "date":
-        cuts = np.quantile(seconds[dated], [1 - held, 1 - plan.test], method="lower")
-        part[:] = np.searchsorted(cuts, seconds)
-    else:
-        # Events of one moment, such as a basket, are ordered by chance rather than by item.
-        order = np.lexsort((rng.random(len(data)), seconds, data.user))
-        later, counts = (
-            data.user_starts[data.user + 1] - np.arange(len(data)) - 1,
-            data.user_counts[data.user],
+    if not plan.declared.suits(data):
+        raise DataError(f"“{plan.declared.label}” does not suit this data. Split at random instead.")
+    plan = with_period(data, plan)
+    cut = plan.declared.cut(data, plan)
+    counts = np.bincount(cut.events, minlength=len(Part))
+    if data.timeline and plan.start and not (counts[Part.TEST] and counts[: Part.TEST].any()):
+        raise DataError(
+            f"The test period needs events both before it and in it. The data runs from "
+            f"{long_date(data.timeline.first)} to {long_date(data.timeline.last)}."
         )
-        for which, share in ((_VALIDATION, held), (_TEST, plan.test)):
-            part[order[later < np.minimum(np.floor(counts * share + 0.5), counts - 1)]] = which
-    part[~dated] = _TRAIN
-    if not (part == _TEST).any():
+    if not counts[Part.TEST]:
         raise DataError("Too few events come late enough to be held out this way. Split at random instead.")
-    return part
+    return Split(plan, data, cut)
+
+
+def with_period(data: Dataset, plan: SplitPlan) -> SplitPlan:
+    """A period that is left open is the data's last."""
+    if "days" not in plan.declared.fields or data.timeline is None:
+        return plan
+    days = plan.days or data.timeline.period
+    return replace(plan, days=days, start=plan.start or str(data.timeline.start_of_last(days)))
+
+
+def last_period(data: Dataset, fewest_users: int = RETURNING_USERS) -> SplitPlan | None:
+    """The shortest closing period that suits the data's span and in which enough known users act."""
+    if (timeline := data.timeline) is None:
+        return None
+    (pair, age), user = timeline.occasions, data.user
+    for days in filter(timeline.holds, (timeline.period, *_LONGER_PERIODS)):
+        acts, known = (
+            np.bincount(user[pair[side]], minlength=len(data.users)) > 0 for side in (age < days, age >= days)
+        )
+        if (acts & known).sum() >= fewest_users:
+            return with_period(data, SplitPlan("period", days=days))
+    return None
+
+
+def for_choosing(data: Dataset) -> Split:
+    """For data that is trained on whole: only its validation rows, and those before them, are meant for use."""
+    if (plan := last_period(data, _USERS_TO_CHOOSE)) is None or data.timeline is None:
+        return split_by(data, SplitPlan(test=0.01, validation=0.2))
+    plan = replace(plan, start=str(data.timeline.start_of_last(0)))
+    return Split(plan, data, plan.declared.cut(data, plan))

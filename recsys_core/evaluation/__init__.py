@@ -1,42 +1,63 @@
 """Measures, the verdict, tuning and diagnosis."""
 
-from recsys_core.evaluation.bootstrap import Interval, rmse_interval
+from recsys_core.evaluation.bootstrap import Interval, error_interval
+from recsys_core.evaluation.choosing import (
+    AUTO,
+    AUTO_SUMMARY,
+    AUTO_TITLE,
+    Choice,
+    choosing_cost,
+    favourite,
+    is_open,
+    yardstick_names,
+)
 from recsys_core.evaluation.coach import Diagnosis, Fault, diagnose, diagnose_failure
 from recsys_core.evaluation.comparison import (
-    BASELINE,
-    BESTSELLERS,
     MODEL,
     beside_yardsticks,
     by_activity,
     declared_text,
     differing_settings,
     leaderboard,
+    winner_sentence,
     with_interval,
-    yardsticks,
 )
+from recsys_core.evaluation.evaluating import evaluate
+from recsys_core.evaluation.exam import LONGEST_LIST
+from recsys_core.evaluation.fitting import fit
+from recsys_core.evaluation.goal import MANY_REPEATS, Goal
 from recsys_core.evaluation.measures import LIST_LENGTH, MEASURES
-from recsys_core.evaluation.metrics import ListQuality, RatingErrors, evaluate, list_quality
-from recsys_core.evaluation.recipe import Recipe
-from recsys_core.evaluation.run import CurvePoint, Run, Training
-from recsys_core.evaluation.search import DEFAULT_SECONDS, Candidate, Tuner, Tuning, combinations, search_space, tune
-from recsys_core.evaluation.trial import LONGEST_LIST, WATCHED_RATINGS, Trial
-from recsys_core.evaluation.verdicts import Verdict, verdict
+from recsys_core.evaluation.metrics import ListQuality, RatingErrors, list_quality
+from recsys_core.evaluation.periods import PERIODS, Period, by_period, newcomers
+from recsys_core.evaluation.recipe import Recipe, declared_settings, from_format_1
+from recsys_core.evaluation.rehearsal import WATCHED_RATINGS
+from recsys_core.evaluation.run import CurvePoint, Run, Training, training_cost
+from recsys_core.evaluation.search import Candidate, Tuner, combinations, deciding_measure, search_space
+from recsys_core.evaluation.trial import Trial
+from recsys_core.evaluation.tuning import DEFAULT_SECONDS, Tuning, tune
+from recsys_core.evaluation.verdicts import Verdict, sought, verdict
 
 __all__ = [
-    "BASELINE",
-    "BESTSELLERS",
+    "AUTO",
+    "AUTO_SUMMARY",
+    "AUTO_TITLE",
     "DEFAULT_SECONDS",
     "LIST_LENGTH",
     "LONGEST_LIST",
+    "MANY_REPEATS",
     "MEASURES",
     "MODEL",
+    "PERIODS",
     "WATCHED_RATINGS",
     "Candidate",
+    "Choice",
     "CurvePoint",
     "Diagnosis",
     "Fault",
+    "Goal",
     "Interval",
     "ListQuality",
+    "Period",
     "RatingErrors",
     "Recipe",
     "Run",
@@ -47,18 +68,30 @@ __all__ = [
     "Verdict",
     "beside_yardsticks",
     "by_activity",
+    "by_period",
+    "choosing_cost",
     "combinations",
+    "deciding_measure",
+    "declared_settings",
     "declared_text",
     "diagnose",
     "diagnose_failure",
     "differing_settings",
+    "error_interval",
     "evaluate",
+    "favourite",
+    "fit",
+    "from_format_1",
+    "is_open",
     "leaderboard",
     "list_quality",
-    "rmse_interval",
+    "newcomers",
     "search_space",
+    "sought",
+    "training_cost",
     "tune",
     "verdict",
+    "winner_sentence",
     "with_interval",
-    "yardsticks",
+    "yardstick_names",
 ]

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from recsys_core.evaluation.measures import MEASURES
 from recsys_core.evaluation.metrics import RatingErrors
 
 _RESAMPLES = 1000
@@ -14,6 +15,10 @@ class Interval(NamedTuple):
     estimate: float
     low: float  # of 95%
     high: float
+
+    @property
+    def margin(self) -> float:
+        return (self.high - self.low) / 2
 
 
 def _resampled_sums(columns: list[np.ndarray]) -> np.ndarray:
@@ -40,10 +45,10 @@ def mean_interval(per_user: np.ndarray) -> Interval:
     return _interval(_resampled_sums([per_user])[:, 0] / len(per_user))
 
 
-def rmse_interval(errors: RatingErrors, less: RatingErrors | None = None) -> Interval:
-    """Of the pooled RMSE, or of its difference from another model's on the same rows."""
+def error_interval(errors: RatingErrors, less: RatingErrors | None = None, measure: str = "rmse") -> Interval:
+    """Of a measure pooled over the ratings, or of its difference from another model's on the same rows."""
     user = np.unique(errors.users, return_inverse=True)[1]
-    squares = [np.bincount(user, one.squared) for one in (errors, less) if one]
-    sums = _resampled_sums([np.bincount(user), *squares])
-    rmse = np.sqrt(sums[:, 1:] / sums[:, :1])
-    return _interval(rmse[:, 0] - rmse[:, 1] if less else rmse[:, 0])
+    parts = [np.bincount(user, one.per_rating(measure)) for one in (errors, less) if one]
+    sums = _resampled_sums([np.bincount(user), *parts])
+    values = MEASURES[measure].finish(sums[:, 1:] / sums[:, :1])
+    return _interval(values[:, 0] - values[:, 1] if less else values[:, 0])

@@ -1,18 +1,22 @@
-"""Says what went wrong with a run and which change would mend it. It never looks at the test rows."""
+"""Says what went wrong with a run and which change would mend it. Remedies are chosen on the validation rows."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Any
 
 import numpy as np
 
-from recsys_core.algorithms import configure
 from recsys_core.errors import DataError, Diverged, OverBudget, TrainingError, WrongAlgorithm
-from recsys_core.evaluation.measures import LIST_LENGTH
+from recsys_core.evaluation.measures import LIST_LENGTH, MEASURES
 from recsys_core.evaluation.run import Run
+from recsys_core.evaluation.search import Tuner
+from recsys_core.limits import app_limits
 from recsys_core.models import FactorModel, NeighbourModel, rank_items
+
+_CHECK_SECONDS = 8
+_FIRST_TREND = 0.7
 
 
 class Fault(Enum):
@@ -23,6 +27,7 @@ class Fault(Enum):
     SHRUNK = "The factors shrank to nothing"
     OVERFITTING = "Overfitting"
     STILL_IMPROVING = "Still improving"
+    BEHIND_THE_TIMES = "It does not know what sells now"
     SAME_LIST = "Everybody gets the same list"
 
 
@@ -51,16 +56,47 @@ def diagnose(run: Run) -> Diagnosis | None:
     """The first fault found, causes before their symptoms. A healthy run has none."""
     if run.algorithm.is_yardstick:
         return None
-    checks = (_wrong_algorithm, _shrunk, _overfitting, _still_improving, _same_list)
-    return next(filter(None, (check(run) for check in checks)), None)
+    checks = (_wrong_algorithm, _shrunk, _overfitting, _still_improving, _same_list, _behind_the_times)
+    found = filter(None, (check(run) for check in checks))
+    return next((diagnosis for diagnosis in found if _helps(run, diagnosis)), None)
+
+
+def _helps(run: Run, diagnosis: Diagnosis) -> bool:
+    """A remedy is tried on the validation rows before it is offered, so following the coach cannot go in a circle."""
+    if diagnosis.fault is Fault.WRONG_ALGORITHM:  # it leads to a ranking model, and nothing leads back
+        return True
+    remedy, trial = diagnosis.remedy, run.trial
+    name = remedy.get("algorithm")
+    mended = trial.goal.configure(name, trial.train) if name else replace(run.algorithm, **remedy)
+    try:
+        tuner = Tuner(trial.rehearsal, run.algorithm, run.seed, replace(app_limits(), job_seconds=_CHECK_SECONDS))
+    except DataError:  # nothing is held out, and only the defaults can be offered
+        return diagnosis.fault is Fault.SHRUNK
+    before, after = tuner.attempt(run.algorithm), tuner.attempt(mended)
+    if before.failure or after.failure:  # too slow to try: offer what cannot be undone by a later remedy
+        return diagnosis.fault in (Fault.SHRUNK, Fault.OVERFITTING, Fault.BEHIND_THE_TIMES)
+    return bool(MEASURES[tuner.measure].sign * (after.score - before.score) > 0)
 
 
 def _defaults(run: Run) -> dict[str, Any]:
-    return configure(run.algorithm.name, run.trial.train).settings
+    return run.trial.goal.configure(run.algorithm.name, run.trial.train).settings
+
+
+def _behind_the_times(run: Run) -> Diagnosis | None:
+    yardstick, train = run.trial.yardstick("ndcg"), run.trial.train
+    if "trend" not in run.algorithm.declared_for(train) or run.algorithm.settings["trend"]:
+        return None
+    if not (yardstick and yardstick.algorithm.needs_dates) or run.verdict.lists.outcome in (
+        "better",
+        "too little data",
+    ):
+        return None
+    message = f"It weighs old {train.words.rows} like new ones, so it misses what is in demand now. A trend adds that."
+    return Diagnosis(Fault.BEHIND_THE_TIMES, message, {"trend": _FIRST_TREND})
 
 
 def _wrong_algorithm(run: Run) -> Diagnosis | None:
-    model, train, asked = run.model, run.trial.train, run.trial.watched[1].to_rank
+    model, train, asked = run.model, run.trial.train, run.trial.rehearsal.watched[1].to_rank
     if not model.predicts_ratings:
         return None
     reason = ""
@@ -95,7 +131,7 @@ def _shrunk(run: Run) -> Diagnosis | None:
 
 def _progress(run: Run) -> tuple[np.ndarray, np.ndarray, np.ndarray] | None:
     """Epochs with training and validation quality, higher being better, as AUC or as the logarithm of RMSE."""
-    if len(run.curve) < 3 or len(run.trial.watched[1].to_rank) < 100:
+    if len(run.curve) < 3 or len(run.trial.rehearsal.watched[1].to_rank) < 100:
         return None
     epochs, *sides = zip(*run.curve, strict=True)
     if run.model.predicts_ratings:

@@ -11,11 +11,13 @@ import numpy as np
 
 from recsys_core.algorithms import Algorithm, trained
 from recsys_core.data import Words
-from recsys_core.evaluation.bootstrap import Interval
+from recsys_core.evaluation.choosing import Choice
+from recsys_core.evaluation.exam import Assessment, Exam
 from recsys_core.evaluation.measures import LIST_LENGTH
 from recsys_core.evaluation.metrics import mean_and_margin
-from recsys_core.evaluation.trial import Assessment, Exam, Trial
+from recsys_core.evaluation.trial import Trial
 from recsys_core.evaluation.verdicts import Verdict, judge
+from recsys_core.limits import Cost
 from recsys_core.models import Model, NeighbourModel
 
 Made = TypeVar("Made")
@@ -55,13 +57,18 @@ class Run:
         return self.trial.train.words
 
     @property
-    def intervals(self) -> dict[str, Interval]:
-        return self.result.intervals
+    def choice(self) -> Choice | None:
+        """What `auto` tried, if this is the run that it ended in."""
+        choice = self.trial.auto_choice(self.seed)
+        return choice if choice and choice.algorithm == self.algorithm else None
 
     def derived(self, make: Callable[[Run, *Arguments], Made], *arguments: *Arguments) -> Made:
         """`make(run, *arguments)`, worked out once: a map, a refit or the like. `make` is a module's function."""
         key, kept = (make, *arguments), self._derived
         return cast(Made, kept[key] if key in kept else kept.setdefault(key, make(self, *arguments)))
+
+    def has_derived(self, make: Callable[[Run], object]) -> bool:
+        return (make,) in self._derived
 
     def forget_what_can_be_remade(self) -> None:
         """Frees memory and changes no result."""
@@ -82,24 +89,36 @@ class Training:
         self.trial, self.algorithm, self.seed = trial, algorithm, seed
         self.curve: list[CurvePoint] = []
         self._seconds = 0.0
+        self._watched: Model | None = None
 
     def __iter__(self) -> Iterator[int]:
         self._exam = self.trial.test  # a threshold that nothing reaches is refused before any work is done
         # Denser at the start, where curves move fastest.
         watched = set(np.ceil(np.linspace(0, 1, _CURVE_POINTS) ** 1.6 * (self.algorithm.epoch_count - 1) + 1))
+        rehearsed = (
+            self.algorithm.train(self.trial.rehearsal.train, self.seed)
+            if _rehearses(self.trial, self.algorithm)
+            else None
+        )
         started = time.perf_counter()
         for model in self.algorithm.train(self.trial.train, self.seed):
-            self._model = model
             self._seconds += time.perf_counter() - started
-            if self._model.epoch in watched:
+            # The tested model has seen the validation rows, so the curves follow a twin that has not.
+            self._model, self._watched = model, next(rehearsed, self._watched) if rehearsed else model
+            if model.epoch in watched:
                 self._watch()
-            yield self._model.epoch
+            yield model.epoch
             started = time.perf_counter()
 
     def _watch(self) -> None:
-        if hasattr(self.algorithm, "epochs") and not (self.curve and self.curve[-1].epoch == self._model.epoch):
-            training, validation = (_gauges(exam, self._model) for exam in self.trial.watched)
-            self.curve.append(CurvePoint(self._model.epoch, training, validation))
+        model = self._watched
+        if (
+            model
+            and _has_curve(self.trial, self.algorithm)
+            and not (self.curve and self.curve[-1].epoch == model.epoch)
+        ):
+            training, validation = (_gauges(exam, model) for exam in self.trial.rehearsal.watched)
+            self.curve.append(CurvePoint(model.epoch, training, validation))
 
     def finish(self) -> Run:
         self._watch()
@@ -109,13 +128,26 @@ class Training:
             algorithm = replace(algorithm, **stopped_at)
         result = self._exam.assess(model)
         seconds = self._seconds + time.perf_counter() - started
-        verdict = judge(self.trial, result)
+        verdict = judge(self.trial, algorithm, result)
         return Run(self.trial, algorithm, self.seed, model, self.curve, result, verdict, seconds)
 
     def complete(self) -> Run:
         for _ in self:
             pass
         return self.finish()
+
+
+def _has_curve(trial: Trial, algorithm: Algorithm) -> bool:
+    return "epochs" in algorithm.declared() and len(trial.rehearsal.train.choices(algorithm.settings.get("liked"))) > 0
+
+
+def _rehearses(trial: Trial, algorithm: Algorithm) -> bool:
+    return trial.rehearsal.train is not trial.train and _has_curve(trial, algorithm)
+
+
+def training_cost(trial: Trial, algorithm: Algorithm) -> Cost:
+    seconds, size = algorithm.cost(trial.train)
+    return Cost(2 * seconds, 2 * size) if _rehearses(trial, algorithm) else Cost(seconds, size)
 
 
 def _gauges(exam: Exam, model: Model) -> Gauges:

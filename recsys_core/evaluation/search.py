@@ -11,16 +11,14 @@ from typing import Any
 
 import numpy as np
 
-from recsys_core.algorithms import Algorithm, check_affordable, configure, trained
-from recsys_core.data import Kind, Split
+from recsys_core.algorithms import Algorithm, Timed, check_affordable, checked_seed, trained
+from recsys_core.data import Dataset
 from recsys_core.errors import DataError, PastDeadline, TrainingError
-from recsys_core.evaluation.measures import LIST_LENGTH, MEASURES
-from recsys_core.evaluation.metrics import list_quality, mean_and_margin, rating_errors
-from recsys_core.evaluation.recipe import Recipe
-from recsys_core.evaluation.trial import Trial
+from recsys_core.evaluation.measures import DECIDING, LIST_LENGTH, MEASURES, Subject
+from recsys_core.evaluation.metrics import mean_and_margin
+from recsys_core.evaluation.rehearsal import Rehearsal
 from recsys_core.limits import Limits, python_limits
-
-DEFAULT_SECONDS = 20
+from recsys_core.models import Model
 
 
 @dataclass(frozen=True)
@@ -31,41 +29,38 @@ class Candidate:
     failure: str = ""
 
 
-@dataclass(frozen=True)
-class Tuning:
-    """What a tuning job has found so far."""
-
-    varied: tuple[str, ...]  # the settings of a sweep or a grid; none for a search
-    measure: str
-    sampled: bool
-    candidates: list[Candidate]  # the first is the one to beat
-    best: Candidate
-    recipe: Recipe  # of the best
+def deciding_measure(algorithm: Algorithm, data: Dataset) -> str:
+    return DECIDING[Subject.RATINGS if algorithm.predicts_ratings(data.kind) else Subject.LISTS]
 
 
 class Tuner:
     """Starts from `base`, which stays the best until another candidate beats it."""
 
-    def __init__(self, trial: Trial, base: Algorithm, seed: int = 0, limits: Limits | None = None) -> None:
-        self.trial, self.base, self.seed, self._limits = trial, base, seed, limits or python_limits()
-        self.measure = "rmse" if base.predicts_ratings(trial.train.kind) else "ndcg"
+    def __init__(
+        self, rehearsal: Rehearsal, base: Algorithm, seed: int = 0, limits: Limits | None = None, measure: str = ""
+    ) -> None:
+        self.rehearsal, self.base, self.seed = rehearsal, base, checked_seed(seed)
+        self.measure, self._limits = measure or deciding_measure(base, rehearsal.train), limits or python_limits()
         self.tried: dict[Algorithm, Candidate] = {}
-        if not len(trial.tuning.to_rate if self.measure == "rmse" else trial.tuning.to_rank):
+        self._parts: dict[Algorithm, np.ndarray] = {}
+        self._last: Model | None = None
+        exam = rehearsal.tuning
+        if not len(exam.to_rate if MEASURES[self.measure].subject is Subject.RATINGS else exam.to_rank):
             raise DataError("There are no validation rows to tune on: the data is too small to split.")
 
     @property
     def space(self) -> dict[str, tuple[Any, ...]]:
-        return search_space(type(self.base), self.trial.train.kind)
+        return search_space(type(self.base), self.rehearsal.train)
 
     @property
     def best(self) -> Candidate:
-        sign = 1 if MEASURES[self.measure].lower_is_better else -1
-        return min(list(self.tried.values()), key=lambda one: np.nan_to_num(sign * one.score, nan=np.inf))
+        sign = MEASURES[self.measure].sign
+        return max(list(self.tried.values()), key=lambda one: np.nan_to_num(sign * one.score, nan=-np.inf))
 
     def attempt(self, algorithm: Algorithm) -> Candidate:
         if algorithm not in self.tried:
             try:
-                check_affordable(algorithm, self.trial.train, self._limits)
+                check_affordable(algorithm, self.rehearsal.train, self._limits)
                 self.tried[algorithm] = Candidate(algorithm, *self._score(algorithm))
             except PastDeadline:
                 raise
@@ -73,12 +68,30 @@ class Tuner:
                 self.tried[algorithm] = Candidate(algorithm, np.nan, failure=str(error))
         return self.tried[algorithm]
 
+    def lead(self, one: Algorithm, other: Algorithm) -> float:
+        """How far one is ahead of the other, in standard errors of their difference on the same rows."""
+        if self.attempt(one).failure or self.attempt(other).failure:
+            return -np.inf if self.tried[one].failure else np.inf
+        gain, margin = mean_and_margin(MEASURES[self.measure].sign * (self._parts[one] - self._parts[other]))
+        return 1.96 * gain / margin if margin > 0 else 0.0
+
     def _score(self, algorithm: Algorithm) -> tuple[float, float]:
-        model, exam = trained(algorithm, self.trial.train, self.seed), self.trial.tuning
-        if self.measure == "ndcg":
-            return mean_and_margin(list_quality(model, exam.to_rank, LIST_LENGTH).per_user("ndcg"))
-        squared, margin = mean_and_margin(rating_errors(model, exam.to_rate).squared)
-        return squared**0.5, margin / (2 * squared**0.5 or 1)
+        measure = MEASURES[self.measure]
+        asked = self.rehearsal.tuning.assess(self._model(algorithm), LIST_LENGTH, measure.subject).parts(self.measure)
+        assert asked is not None
+        self._parts[algorithm] = asked[1].astype(np.float32)
+        mean, margin = mean_and_margin(asked[1])
+        spread = (measure.finish(mean + margin) - measure.finish(max(mean - margin, 0))) / 2
+        return measure.value(asked[1]), spread if measure.per_user else np.nan
+
+    def _model(self, algorithm: Algorithm) -> Model:
+        last, self._last = self._last, None
+        if last and isinstance(algorithm, Timed) and algorithm.learns_like(last):
+            self._last = algorithm.reusing(last)
+        else:
+            del last  # two models need not fit in memory at once
+            self._last = trained(algorithm, self.rehearsal.train, self.seed)
+        return self._last
 
     def grid(self, values: Mapping[str, Sequence[Any]]) -> Iterator[Candidate]:
         """The base, then every combination. With one setting it is a sweep."""
@@ -103,7 +116,7 @@ class Tuner:
             yield candidate
 
     def _work(self, algorithm: Algorithm) -> float:
-        return algorithm.cost(self.trial.train).seconds
+        return algorithm.cost(self.rehearsal.train).seconds
 
     def _moves(self, rng: np.random.Generator) -> Iterator[Algorithm]:
         best, steps = self.best.algorithm, []
@@ -123,13 +136,5 @@ def combinations(base: Algorithm, values: Mapping[str, Sequence[Any]]) -> list[A
     return [replace(base, **dict(zip(values, one, strict=True))) for one in itertools.product(*axes)]
 
 
-def search_space(algorithm: type[Algorithm], kind: Kind) -> dict[str, tuple[Any, ...]]:
-    return {name: one.search for name, one in algorithm.declared(kind).items() if one.search}
-
-
-def tune(name: str, split: Split, seconds: float = DEFAULT_SECONDS, seed: int = 0) -> dict[str, Any]:
-    """The best settings found on the validation rows within the time: the defaults, unless some beat them."""
-    tuner = Tuner(Trial(split), configure(name, split.train), seed)
-    for _ in tuner.search(seconds):
-        pass
-    return tuner.best.algorithm.settings
+def search_space(algorithm: type[Algorithm], data: Dataset) -> dict[str, tuple[Any, ...]]:
+    return {name: one.search for name, one in algorithm.declared_for(data).items() if one.search}

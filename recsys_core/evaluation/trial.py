@@ -1,118 +1,113 @@
-"""One split with its yardsticks: the common ground on which runs are judged."""
+"""One split with a goal and its yardsticks: the common ground on which runs are judged."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from recsys_core.algorithms import configure, trained
+from recsys_core.algorithms import Algorithm, trained
 from recsys_core.data import Dataset, Split
-from recsys_core.evaluation.bootstrap import Interval, mean_interval, rmse_interval
-from recsys_core.evaluation.metrics import ListQuality, RatingErrors, list_quality, rankable, rating_errors
-from recsys_core.models import Model
-
-LONGEST_LIST = 20
-_WATCHED_CELLS = 2_000_000
-_TUNING_CELLS = 30_000_000
-WATCHED_RATINGS = 20_000
-
-
-@dataclass(frozen=True, eq=False)
-class Assessment:
-    lists: ListQuality | None  # None if no hidden row can be ranked
-    errors: RatingErrors | None  # None if the model predicts no ratings
-
-    @cached_property
-    def summary(self) -> dict[str, float]:
-        return (self.lists.summary() if self.lists else {}) | (self.errors.summary() if self.errors else {})
-
-    @cached_property
-    def intervals(self) -> dict[str, Interval]:
-        lists, errors = self.lists, self.errors
-        ranked = {name: mean_interval(lists.per_user(name)) for name in ("ndcg", "hit_rate", "auc")} if lists else {}
-        return ranked | ({"rmse": rmse_interval(errors)} if errors else {})
+from recsys_core.evaluation.choosing import AUTO, Choice, choose, is_open, yardstick_names
+from recsys_core.evaluation.exam import Assessment, Exam
+from recsys_core.evaluation.goal import Goal
+from recsys_core.evaluation.measures import DECIDING, LIST_LENGTH, MEASURES, Subject
+from recsys_core.evaluation.rehearsal import Rehearsal
+from recsys_core.evaluation.search import Candidate
+from recsys_core.limits import Limits, python_limits
 
 
-@dataclass(frozen=True, eq=False)
-class Exam:
-    """The rows that a model is asked about."""
+class Yardstick(NamedTuple):
+    algorithm: Algorithm
+    result: Assessment
 
-    to_rank: Dataset
-    to_rate: Dataset
-    sampled: bool = False  # `to_rank` holds only some of the users
-
-    def assess(self, model: Model, length: int = LONGEST_LIST) -> Assessment:
-        rated = model.predicts_ratings and len(self.to_rate)
-        return Assessment(
-            list_quality(model, self.to_rank, length) if len(self.to_rank) else None,
-            rating_errors(model, self.to_rate) if rated else None,
-        )
+    @property
+    def title(self) -> str:
+        return self.algorithm.title
 
 
 @dataclass(frozen=True, eq=False)
 class Trial:
     split: Split
-    liked: float | None = None  # only hidden ratings of at least this count as something to find
+    goal: Goal = field(default_factory=Goal)
+    _choices: dict[Hashable, Choice] = field(default_factory=dict, init=False)
 
     @property
     def ground(self) -> Hashable:
-        return self.split.plan, self.liked
+        """Equal for trials of one data set on which runs can be compared."""
+        return self.split.plan, self.goal
 
     @property
     def train(self) -> Dataset:
         return self.split.train
 
+    @property
+    def looks_forward(self) -> bool:
+        return self.split.plan.declared.by_time and not self.split.too_small
+
+    @cached_property
+    def rehearsal(self) -> Rehearsal:
+        return Rehearsal(self.split, self.goal)
+
     @cached_property
     def test(self) -> Exam:
-        rows = self.train if self.split.too_small else self.split.test
-        return Exam(rankable(self.train, rows, self.liked), rows)
+        if self.split.too_small:
+            exam = Exam.on(self.train, self.train, self.goal)
+        else:
+            exam = Exam.on_held_out(self.train, self.split.test, self.goal)
+        exam.check_reachable(self.train, self.goal)
+        return exam
+
+    def settled(
+        self,
+        name: str,
+        settings: dict[str, Any],
+        seed: int = 0,
+        limits: Limits | None = None,
+        report: Callable[[Candidate], None] = lambda _: None,
+    ) -> Algorithm:
+        """The algorithm with every setting decided, which for `auto` and `recent` takes some training."""
+        if not is_open(name, settings):
+            return self.goal.configure(name, self.train, **settings)
+        if (key := (name, seed, *settings.items())) not in self._choices:
+            self._choices[key] = choose(
+                name, settings, self.train, self.rehearsal, seed, limits or python_limits(), report
+            )
+        return self._choices[key].algorithm
+
+    def auto_choice(self, seed: int) -> Choice | None:
+        """If it has been made."""
+        return self._choices.get((AUTO, seed))
 
     @cached_property
-    def watched(self) -> tuple[Exam, Exam]:
-        """Training and validation rows of the same few users, quick enough to check during training."""
-        validation = self._validation_exam(_WATCHED_CELLS, WATCHED_RATINGS)
-        users = (validation.to_rank if len(validation.to_rank) else self.train).user_counts > 0
-        to_rank = self._liked_rows(self.train.subset(users[self.train.user]))
-        return Exam(to_rank, _thinned(self.train, WATCHED_RATINGS), validation.sampled), validation
+    def _simple_methods(self) -> list[Algorithm]:
+        names = yardstick_names(self.goal, self.looks_forward) + (["baseline"] if self.train.kind == "ratings" else [])
+        return [self.settled(name, {}) for name in names]
 
     @cached_property
-    def tuning(self) -> Exam:
-        return self._validation_exam(_TUNING_CELLS, 10 * WATCHED_RATINGS)
+    def yardsticks(self) -> list[Yardstick]:
+        return [Yardstick(one, self.test.assess(trained(one, self.train, 0))) for one in self._simple_methods]
 
-    def _liked_rows(self, rows: Dataset) -> Dataset:
-        return rows if self.liked is None or rows.kind == "clicks" else rows.subset(rows.value >= self.liked)
-
-    def _validation_exam(self, cells: int, ratings: int) -> Exam:
-        rows = rankable(self.train, self._liked_rows(self.split.validation))
-        users, most = np.flatnonzero(rows.user_counts), int(np.clip(cells // len(rows.items), 100, cells // 2000))
-        if len(users) > most:
-            rows = rows.subset(np.isin(rows.user, np.random.default_rng(0).choice(users, most, replace=False)))
-        return Exam(rows, _thinned(self.split.validation, ratings), len(users) > most)
+    def yardstick(self, measure: str) -> Yardstick | None:
+        """The strongest on the test rows, for the measure's subject."""
+        return _strongest(self.yardsticks, MEASURES[measure].subject)
 
     @cached_property
-    def yardsticks(self) -> dict[str, Model]:
-        names = ["popularity", "baseline"] if self.train.kind == "ratings" else ["popularity"]
-        return {name: trained(configure(name, self.train), self.train, 0) for name in names}
-
-    @cached_property
-    def bestsellers(self) -> Assessment:
-        return self.test.assess(self.yardsticks["popularity"])
-
-    @cached_property
-    def baseline(self) -> Assessment | None:
-        return self.test.assess(self.yardsticks["baseline"]) if "baseline" in self.yardsticks else None
-
-    @cached_property
-    def watched_yardsticks(self) -> dict[str, float]:
-        """What the curves have to beat: the AUC of bestsellers and the RMSE of the baseline, on the same rows."""
-        exam = self.watched[0 if self.split.too_small else 1]
-        results = {name: exam.assess(model, 1) for name, model in self.yardsticks.items()}
-        lists, errors = results["popularity"].lists, results.get("baseline", Assessment(None, None)).errors
-        return ({"auc": lists.mean("auc")} if lists else {}) | (errors.summary() if errors else {})
+    def watched_yardsticks(self) -> dict[str, tuple[str, float]]:
+        """What the curves have to beat on their own rows: a title and a value for each measure."""
+        train, exam = self.rehearsal.train, self.rehearsal.watched[0 if self.split.too_small else 1]
+        if not len(train):
+            return {}
+        every = [Yardstick(one, exam.assess(trained(one, train, 0), LIST_LENGTH)) for one in self._simple_methods]
+        strongest = {name: _strongest(every, MEASURES[name].subject) for name in ("auc", "rmse")}
+        return {name: (one.title, one.result.value(name)) for name, one in strongest.items() if one}
 
 
-def _thinned(rows: Dataset, most: int) -> Dataset:
-    return rows if len(rows) <= most else rows.subset(np.random.default_rng(0).random(len(rows)) < most / len(rows))
+def _strongest(yardsticks: list[Yardstick], subject: Subject) -> Yardstick | None:
+    name = DECIDING[subject]
+    rates = subject is Subject.RATINGS
+    able = [one for one in yardsticks if one.algorithm.rates == rates and np.isfinite(one.result.value(name))]
+    return max(able, key=lambda one: MEASURES[name].sign * one.result.value(name), default=None)

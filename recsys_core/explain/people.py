@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from recsys_core.data import Dataset, IdMap, Split
-from recsys_core.evaluation import Run
+from recsys_core.data import Dataset, IdMap, Split, narrowed
+from recsys_core.evaluation import Run, Trial
 from recsys_core.models import Model, rank_items
 
 
@@ -66,8 +66,16 @@ def top_list(model: Model, user: int, n: int, allowed: np.ndarray | None = None,
     return table.assign(fallback=model.falls_back(np.full(len(items), user), items, scores))
 
 
-def hidden_items(split: Split, user: int) -> np.ndarray:
-    return np.concatenate([part.item[part.rows_of(user)] for part in (split.validation, split.test)])
+def list_of(run: Run, user: int, n: int, allowed: np.ndarray | None = None, repeats: bool = False) -> pd.DataFrame:
+    """The list as it was tested, under the run's goal and rules. The arguments can only narrow it or add repeats."""
+    exam = run.trial.test
+    return top_list(run.model, user, n, narrowed(exam.allowed, allowed), exam.repeats or repeats)
+
+
+def hidden_items(trial: Trial, user: int) -> np.ndarray:
+    """What the user's list is tested on finding."""
+    rows = trial.test.to_rank
+    return rows.item[:0] if trial.split.too_small else rows.item[rows.rows_of(user)]
 
 
 def prospects(model: Model, everything: Dataset, item: int, n: int) -> pd.DataFrame:

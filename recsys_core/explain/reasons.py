@@ -97,6 +97,8 @@ def _cause(model: Model, term: Term, words: Words) -> str:
         return f"a taste for {words.items} like {item_names(model, _leaning(model, term, term.weight))}"
     if term.role == "neighbour":
         return f"what is known of {_label(model, term, words)}"
+    if term.role in ("trend", "own past"):
+        return f"how much in demand the {words.item} is now" if term.role == "trend" else "what they had before"
     return f"the {words.item}'s general appeal" if term.role == "item bias" else "the fallback"
 
 
@@ -132,6 +134,8 @@ def _rating_sentence(model: Model, terms: list[Term], total: float, who: str, wh
 
 def _ranking_sentence(model: Model, terms: list[Term], who: str, what: str, words: Words) -> str:
     leading = _strongest(terms, 1, 2)
+    if any(term.role == "own past" for term in terms):
+        return f"{what} is something that {who} had before."
     count = sum(term.role == "neighbour" for term in terms)
     if isinstance(model, NeighbourModel) and leading:
         names = _neighbours(model, leading, words)

@@ -48,9 +48,11 @@ def window(
         scores = -np.log(predicted)
     rows, columns = _taste_order(scores)
     users, items, predicted = users[rows], items[columns], predicted[np.ix_(rows, columns)]
-    hidden = np.fmax(*(_cells(part, users, items) for part in (split.validation, split.test)))
     labels = train.users.labels[users], train.items.labels[items]
     known = _cells(train, users, items)
+    hidden = np.where(
+        np.isnan(known), np.fmax(*(_cells(part, users, items) for part in (split.validation, split.test))), np.nan
+    )
     return Window(users, items, *labels, known, hidden, predicted, not model.predicts_ratings, train.scale)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from recsys_core.compute import spans
-from recsys_core.data import IdMap
+from recsys_core.data import NO_RULES, IdMap, Rules, narrowed
 from recsys_core.explain import Evidence
 from recsys_core.models import Model, rank_items
 
@@ -25,10 +25,14 @@ class ListOptions:
     length: int = 10
     categories: tuple[str, ...] = ()  # none means all
     repeats: bool = False
+    rules: Rules = NO_RULES
+
+    def allowed(self, model: Model) -> np.ndarray | None:
+        return narrowed(model.items.in_categories(self.categories), self.rules.allowed(model.train))
 
 
 def top_lists(model: Model, options: ListOptions) -> pd.DataFrame:
-    allowed = model.items.in_categories(options.categories)
+    allowed = options.allowed(model)
     everybody = np.arange(len(model.users))
     ranking = rank_items(model, everybody, options.length, allowed=allowed, repeats=options.repeats)
     user, place = np.nonzero(ranking.items >= 0)
@@ -54,8 +58,7 @@ def _reasons(model: Model, user: np.ndarray, item: np.ndarray, score: np.ndarray
             if closest.size:
                 reason[rows] = np.where(closest[:, 0] < 0, _WHOLE_HISTORY, closest[:, 0] + len(general))
     reason[model.falls_back(user, item, score)] = _FALLBACK
-    pairs, known_pairs = user * len(model.items) + item, known.user.astype(np.int64) * len(model.items) + known.item
-    reason[known_pairs[np.searchsorted(known_pairs, pairs).clip(max=len(known) - 1)] == pairs] = _ALREADY_THEIRS
+    reason[known.row_of(user, item) >= 0] = _ALREADY_THEIRS
     verb = "liked" if known.kind == "ratings" else "chose"
     close = [f"Close to {label[:_LONGEST_NAME]}, which they {verb}" for label in model.items.labels]
     return _texts(np.array(general + close, object), reason)
@@ -63,7 +66,7 @@ def _reasons(model: Model, user: np.ndarray, item: np.ndarray, score: np.ndarray
 
 def related_lists(model: Model, options: ListOptions) -> pd.DataFrame:
     """Categories narrow the related items, not the items that get a list."""
-    items, allowed = model.items, model.items.in_categories(options.categories)
+    items, allowed = model.items, options.allowed(model)
     # Any item may be the nearest of the allowed ones, so then all are ranked, a block at a time.
     depth = options.length if allowed is None else len(items)
     parts = []

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from recsys_core.data import SAMPLES, Receipt, check_health
-from recsys_core.evaluation import LIST_LENGTH, Run, beside_yardsticks, by_activity, declared_text
-from recsys_core.explain import hidden_items, history, principal_plane, top_list, typical_users
+from recsys_core.evaluation import LIST_LENGTH, Run, beside_yardsticks, by_activity, declared_text, sought
+from recsys_core.explain import hidden_items, history, list_of, principal_plane, typical_users
 from recsys_core.exports.markup import Markup, aside, chart, document, grid, table, tag
 from recsys_core.exports.settings_file import SavedRun
 from recsys_core.exports.tables import receipt_sentence, receipt_table
@@ -19,7 +19,7 @@ _EXAMPLES = 3
 
 def report_bytes(run: Run, saved: SavedRun, receipt: Receipt | None) -> bytes:
     title, verdict = f"Recommendations from {saved.origin.title}", run.verdict
-    findings = (tag("p", finding.sentence) for finding in verdict.findings)
+    findings = (tag("p", sentence) for sentence in verdict.sentences)
     return document(
         title,
         tag("h1", title),
@@ -35,22 +35,16 @@ def report_bytes(run: Run, saved: SavedRun, receipt: Receipt | None) -> bytes:
 def _quality(run: Run) -> Iterator[Markup]:
     trial, words = run.trial, run.words
     yield tag("h2", "How good is it?")
-    if not trial.split.too_small:
-        yield tag(
-            "p",
-            f"Part of the data was hidden from the model, which then had to find it again. It is set against "
-            f"bestsellers: offering every {words.user} the most popular {words.items} that they do not have yet.",
-        )
-    charts, lists, bestsellers = [], run.result.lists, trial.bestsellers.lists
-    if lists and bestsellers:
-        caption = f"The share of {words.users} whose list holds one of their hidden {words.items}."
-        charts.append(chart("Lists with a hit", quality.against_k(lists, bestsellers, "hit_rate"), caption))
+    charts = []
+    if run.result.lists:
+        caption = f"The share of {words.users} whose list holds one of the {sought(trial)}."
+        charts.append(chart("Lists that found something", quality.against_k(run, "hit_rate"), caption))
         activity = f"{trial.train.kind.title()} per {words.user} in training"
         bars = quality.activity_bars(by_activity(run, "hit_rate"), "hit_rate", activity).update_yaxes(tickformat=".0%")
         caption = f"The same share for a top {LIST_LENGTH}, by how much history they have."
         charts.append(chart(f"Light and heavy {words.users}", bars, caption))
-    if run.result.errors and trial.baseline and trial.baseline.errors:
-        figure = quality.predicted_against_actual(run.result.errors, trial.baseline.errors)
+    if run.result.errors:
+        figure = quality.predicted_against_actual(run)
         charts.append(chart("Predicted ratings", figure, "The dot is the median, and the bar holds the middle 80%."))
     yield grid(*charts)
     yield table(beside_yardsticks(run))
@@ -63,11 +57,13 @@ def _examples(run: Run) -> Iterator[Markup]:
     ticks = "" if split.too_small else " A tick marks something that they really chose, hidden from the model."
     yield tag("p", f"These {words.users} were picked for their middling activity, not for their results.{ticks}")
     for user in typical_users(split, _EXAMPLES):
-        known, offered = history(split.train, user), top_list(run.model, user, LIST_LENGTH)
+        known, offered = history(split.train, user), list_of(run, user, LIST_LENGTH)
         value = "Rating" if split.train.kind == "ratings" else "Count"
         past = {f"From their history of {len(known):,}": known["name"], value: known["value"].map("{:g}".format)}
-        marks = np.where(offered.index.isin(hidden_items(split, user)), "✓", "")
-        names = [name + " (fallback)" * stand_in for name, stand_in in offered[["name", "fallback"]].to_numpy()]
+        marks = np.where(offered.index.isin(hidden_items(run.trial, user)), "✓", "")
+        names = [
+            f"{name} (fallback)" if stand_in else name for name, stand_in in offered[["name", "fallback"]].to_numpy()
+        ]
         future = pd.DataFrame({"#": offered["rank"], "Recommended": names, "": marks})
         yield tag("h3", f"{words.user.title()} {split.train.users.labels[user]}")
         yield grid(table(pd.DataFrame(past).head(LIST_LENGTH)), table(future))
@@ -102,10 +98,8 @@ def _method(run: Run, saved: SavedRun) -> Iterator[Markup]:
     yield from (tag("p", finding.evidence) for finding in run.verdict.findings if finding.evidence)
     settings = [
         (declared.label, declared_text(getattr(algorithm, name), declared.choices))
-        for name, declared in algorithm.declared(trial.train.kind).items()
+        for name, declared in algorithm.declared_for(trial.train).items()
     ]
-    if trial.liked is not None:
-        settings.append(("Lowest rating that counts as a hit", f"{trial.liked:g}"))
     settings += [("Seed", str(run.seed)), ("Fingerprint of the data", saved.origin.fingerprint)]
     cells = [table(pd.DataFrame(settings, columns=["Setting", "Value"]))]
     if run.curve:

@@ -1,6 +1,5 @@
 """A run as a Python script on the public interface. Every value enters it through `repr`, and so stays a value."""
 
-from dataclasses import asdict
 from typing import Any
 
 from recsys_core.exports.settings_file import Origin, SavedRun
@@ -8,7 +7,7 @@ from recsys_core.exports.settings_file import Origin, SavedRun
 
 def script_text(saved: SavedRun) -> str:
     recipe, origin = saved.recipe, saved.origin
-    liked = "" if recipe.liked is None else f", liked={recipe.liked!r}"
+    listing = {name: value for name, value in recipe.goal.arguments.items() if name != "liked"}
     needs = "" if origin.sample else ", and the data in the folder that it is run from"
     return f'''"""Repeats a Tastemap run. It needs the tastemap package{needs}."""
 
@@ -20,18 +19,19 @@ if data.fingerprint != {origin.fingerprint!r}:
 
 algorithm = {recipe.algorithm!r}
 settings = {_call("dict", [], {"seed": recipe.seed} | recipe.settings)}
+goal = {_call("dict", [], recipe.goal.arguments)}
 
-split = {_call("rc.split", ["data"], asdict(recipe.plan))}
+split = {_call("rc.split", ["data"], recipe.plan.arguments)}
 model = rc.fit(algorithm, split.train, **settings)
 
-print(rc.verdict(model, split{liked}))
+print(rc.verdict(model, split, **goal))
 # Data too small to split is measured on the rows that it was trained on.
-figures = rc.evaluate(model, split.train if split.too_small else split.test{liked})
+figures = rc.evaluate(model, split.train if split.too_small else split.test, **goal)
 for name, value in figures.items():
     print(f"{{name}}: {{value:g}}")
 
-# Lists meant for use come from all the rows, so that nobody is offered what they already have.
-lists = rc.fit(algorithm, data, **settings).recommend(n=10)
+# Lists meant for use come from all the rows.
+lists = {_call("rc.fit(algorithm, data, **settings).recommend", [], {"n": 10} | listing)}
 print(lists.head(10))
 '''
 

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
-from recsys_core.algorithms import ALGORITHMS, checked_seed
-from recsys_core.data import SAMPLES, SplitPlan
+from recsys_core.data import SAMPLES, Rules, SplitPlan
 from recsys_core.data.reading import checked
 from recsys_core.errors import DataError, TrainingError
-from recsys_core.evaluation import Recipe
+from recsys_core.evaluation import Goal, Recipe, from_format_1
 
-FORMAT, VERSION = "tastemap-settings", 1
+FORMAT, VERSION = "tastemap-settings", 2
 LARGEST_BYTES = 200_000
 _LONGEST_TEXT = 300
 
@@ -46,8 +45,10 @@ def settings_bytes(saved: SavedRun) -> bytes:
         "version": VERSION,
         "name": saved.name,
         "data": asdict(saved.origin),
-        "split": asdict(recipe.plan),
-        "liked": recipe.liked,
+        "split": recipe.plan.arguments,
+        "liked": recipe.goal.liked,
+        "repeats": recipe.goal.repeats,
+        "rules": asdict(recipe.goal.rules),
         "algorithm": recipe.algorithm,
         "settings": recipe.settings,
         "seed": recipe.seed,
@@ -66,10 +67,12 @@ def read_settings(file: bytes) -> SavedRun:
         raise DataError("It is not valid JSON. Use the file as it was downloaded from this page.") from None
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise DataError("It is not a Tastemap settings file.")
-    if (version := _entry(content, "version", int)) != VERSION:
-        raise DataError(f"It is in format version {version}, and this Tastemap reads version {VERSION}.")
+    if not 1 <= (version := _entry(content, "version", int)) <= VERSION:
+        raise DataError(f"It is in format version {version}, and this Tastemap reads up to version {VERSION}.")
     try:
-        return SavedRun(_entry(content, "name", str), _origin(_entry(content, "data", dict)), _recipe(content))
+        content = content if version == VERSION else content | {"repeats": False, "rules": {}}
+        origin, recipe = _origin(_entry(content, "data", dict)), _recipe(content)
+        return SavedRun(_entry(content, "name", str), origin, recipe if version == VERSION else from_format_1(recipe))
     except (DataError, TrainingError, OverflowError) as error:
         raise DataError(str(error)[: 2 * _LONGEST_TEXT]) from None
 
@@ -82,23 +85,20 @@ def _origin(data: dict[str, Any]) -> Origin:
 
 
 def _recipe(content: dict[str, Any]) -> Recipe:
-    if (algorithm := _entry(content, "algorithm", str)) not in ALGORITHMS:
-        raise DataError(f"algorithm must be one of {', '.join(ALGORITHMS)}.")
-    declared, given = ALGORITHMS[algorithm].declared(), _entry(content, "settings", dict)
-    if unknown := sorted(given.keys() - declared.keys()):
-        raise DataError(f"{algorithm} has no setting {unknown[0]}.")
-    settings = {name: declared[name].checked(name, value) for name, value in given.items()}
-    split = _entry(content, "split", dict)
-    plan = SplitPlan(
-        _entry(split, "method", str),
-        _entry(split, "test", float),
-        _entry(split, "validation", float),
-        _entry(split, "seed", int),
-    )
-    liked = _entry(content, "liked", int, float, type(None))
-    if liked is not None and not abs(liked) < 1e15:
-        raise DataError("liked is out of range.")
-    return Recipe(algorithm, settings, checked_seed(content.get("seed")), plan, None if liked is None else float(liked))
+    split, rules = _entry(content, "split", dict), _entry(content, "rules", dict)
+    plan = SplitPlan(**{one.name: split[one.name] for one in fields(SplitPlan) if one.name in split})
+    ids, words = (_texts(rules, name) for name in ("exclude", "exclude_words"))
+    liked, repeats = _entry(content, "liked", int, float, type(None)), _entry(content, "repeats", bool)
+    goal = Goal(liked, repeats, Rules(ids, words, rules.get("sold_within")))
+    algorithm, settings = _entry(content, "algorithm", str), _entry(content, "settings", dict)
+    return Recipe.checked(algorithm, settings, content.get("seed"), plan, goal)
+
+
+def _texts(content: dict[str, Any], name: str) -> tuple[str, ...]:
+    texts = content.get(name, [])
+    if not isinstance(texts, list) or not all(isinstance(text, str) for text in texts):
+        raise DataError(f"Its entry “{name}” is not a list of texts.")
+    return tuple(texts)
 
 
 def _entry(content: dict[str, Any], name: str, *kinds: type) -> Any:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from recsys_core.data import Receipt
-from recsys_core.evaluation import MEASURES, MODEL, Run, yardsticks
+from recsys_core.evaluation import MEASURES, MODEL, Run
 from recsys_core.exports.lists import described
 from recsys_core.models import FactorModel
 
@@ -26,10 +26,10 @@ def measure_table(run: Run) -> pd.DataFrame:
     rows = []
     for name, measure in MEASURES.items():
         if name in run.result.summary:
-            _, low, high = run.intervals.get(name, (np.nan,) * 3)
+            _, low, high = run.result.interval(name) or (np.nan,) * 3
             row = {"Measure": measure.label, MODEL: run.result.summary[name], "95% from": low, "95% to": high}
-            row |= {title: result.summary.get(name, np.nan) for title, result in yardsticks(run.trial).items()}
-            rows.append(row | {"What it means": measure.definition})
+            row |= {one.title: one.result.summary.get(name, np.nan) for one in run.trial.yardsticks}
+            rows.append(row | {"What it means": measure.defined(held_out=not run.trial.split.too_small)})
     return pd.DataFrame(rows).round(6)
 
 

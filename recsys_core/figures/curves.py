@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from recsys_core.evaluation import BASELINE, BESTSELLERS, MEASURES, Candidate, CurvePoint
+from recsys_core.evaluation import MEASURES, Candidate, CurvePoint
 from recsys_core.figures import style
 from recsys_core.figures.style import figure, line
 
@@ -17,15 +17,19 @@ def _band(x: Sequence[Any], y: np.ndarray, margin: np.ndarray, colour: str) -> d
     return {"type": "scatter", **outline, **fill, "hoverinfo": "skip", "showlegend": False}
 
 
-def _yardstick(measure: str, yardsticks: Mapping[str, float], last_epoch: int) -> list[dict[str, Any]]:
+def _yardstick(measure: str, yardsticks: Mapping[str, tuple[str, float]], last_epoch: int) -> list[dict[str, Any]]:
     if measure not in yardsticks:
         return []
-    name = BASELINE if measure == "rmse" else BESTSELLERS
-    return [line([1, last_epoch], [yardsticks[measure]] * 2, name, style.YARDSTICK, "dash")]
+    title, value = yardsticks[measure]
+    return [line([1, last_epoch], [value] * 2, title, style.YARDSTICK, "dash")]
 
 
 def learning_curve(
-    curve: Sequence[CurvePoint], measure: str, yardsticks: Mapping[str, float], last_epoch: int, height: int = 300
+    curve: Sequence[CurvePoint],
+    measure: str,
+    yardsticks: Mapping[str, tuple[str, float]],
+    last_epoch: int,
+    height: int = 300,
 ) -> go.Figure:
     """`measure` is "auc" or "rmse"."""
     epochs, traces = [point.epoch for point in curve], _yardstick(measure, yardsticks, last_epoch)
@@ -42,7 +46,7 @@ def learning_curve(
 def overlaid_curves(
     curves: Mapping[str, Sequence[CurvePoint]],
     measure: str,
-    yardsticks: Mapping[str, float],
+    yardsticks: Mapping[str, tuple[str, float]],
     colours: Mapping[str, str],
 ) -> go.Figure:
     """The held-out curve of each run."""

@@ -6,48 +6,55 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from recsys_core.evaluation import BESTSELLERS, LONGEST_LIST, MEASURES, MODEL, Interval, ListQuality, RatingErrors
+from recsys_core.evaluation import LONGEST_LIST, MEASURES, MODEL, Interval, ListQuality, Run
 from recsys_core.figures import style
 from recsys_core.figures.style import figure, line
 
 
-def _pair(ours: ListQuality, theirs: ListQuality) -> list[tuple[ListQuality, str, str, str]]:
-    return [(ours, MODEL, style.MODEL, "solid"), (theirs, BESTSELLERS, style.YARDSTICK, "dash")]
+def _pair(run: Run) -> list[tuple[ListQuality, str, str, str]]:
+    """The run's lists, which it must have, and its yardstick's."""
+    ours, yardstick = run.result.lists, run.trial.yardstick("ndcg")
+    assert ours and yardstick and yardstick.result.lists
+    return [(ours, MODEL, style.MODEL, "solid"), (yardstick.result.lists, yardstick.title, style.YARDSTICK, "dash")]
 
 
-def roc_curve(ours: ListQuality, theirs: ListQuality) -> go.Figure:
+def roc_curve(run: Run) -> go.Figure:
     traces = [
         line(*lists.roc(), f"{name} (AUC {lists.mean('auc'):.3f})", colour, dash)
-        for lists, name, colour, dash in _pair(ours, theirs)
+        for lists, name, colour, dash in _pair(run)
     ]
     traces.append(line([0, 1], [0, 1], "Guessing", style.YARDSTICK, "dot"))
     share = {"tickformat": ".0%", "range": [-0.01, 1.01]}
-    return figure(traces, "Share of unchosen items let in", "Share of hidden items found", xaxis=share, yaxis=share)
+    return figure(traces, "Share of unchosen items let in", "Share of chosen items found", xaxis=share, yaxis=share)
 
 
-def auc_spread(ours: ListQuality, theirs: ListQuality, users: str) -> go.Figure:
-    values = [lists.per_user("auc") for lists in (ours, theirs)]
+def auc_spread(run: Run) -> go.Figure:
+    pair = _pair(run)
+    values = [lists.per_user("auc") for lists, *_ in pair]
     edges = np.linspace(np.nanmin(np.concatenate([*values, [0.9]])), 1, 26)
     middles, (own, other) = (edges[1:] + edges[:-1]) / 2, (np.histogram(one, edges)[0] for one in values)
     traces = [
         {"type": "bar", "x": middles, "y": own, "name": MODEL, "marker": {"color": style.MODEL}},
-        line(middles, other, BESTSELLERS, style.YARDSTICK, line_shape="hvh"),
+        line(middles, other, pair[1][1], style.YARDSTICK, line_shape="hvh"),
     ]
-    return figure(traces, "AUC", users.title(), bargap=0.08, xaxis={"hoverformat": ".2f"})
+    return figure(traces, "AUC", run.words.users.title(), bargap=0.08, xaxis={"hoverformat": ".2f"})
 
 
-def against_k(ours: ListQuality, theirs: ListQuality, measure: str) -> go.Figure:
+def against_k(run: Run, measure: str) -> go.Figure:
     lengths = list(range(1, LONGEST_LIST + 1))
     traces = [
         line(lengths, [lists.mean(measure, k) for k in lengths], name, colour, dash)
-        for lists, name, colour, dash in _pair(ours, theirs)
+        for lists, name, colour, dash in _pair(run)
     ]
     axis = {"tickformat": ".1~%", "rangemode": "tozero"}
     return figure(traces, "Length of the list (k)", MEASURES[measure].label, yaxis=axis, hovermode="x unified")
 
 
-def predicted_against_actual(ours: RatingErrors, theirs: RatingErrors) -> go.Figure:
+def predicted_against_actual(run: Run) -> go.Figure:
     """For each real rating, or band of ratings, the median prediction with the middle 80% around it."""
+    ours, yardstick = run.result.errors, run.trial.yardstick("rmse")
+    theirs = yardstick.result.errors if yardstick else None
+    assert ours and theirs
     actual = pd.Series(ours.actual)
     group = actual if actual.nunique() <= 21 else pd.cut(actual, 10, labels=False)
     x = actual.groupby(group).mean().to_numpy()

@@ -4,9 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from recsys_core.algorithms import ALGORITHMS, configure
-from recsys_core.data import SplitPlan
-from recsys_core.evaluation import Recipe, Run, rmse_interval
+from recsys_core.data import SplitPlan, load_sample
+from recsys_core.evaluation import Goal, Recipe, Run, error_interval
 
 SEEDS = range(5)
 
@@ -24,13 +23,14 @@ class Experiment:
     doomed: Recipe | None = None  # expected to diverge, and so to leave no run
 
     def recipes(self, seed: int) -> dict[str, Recipe]:
-        return {name: seeded(recipe, seed) for name, recipe in self.prepared.items()}
+        goal = Goal.of(load_sample(self.sample))
+        return {name: replace(seeded(recipe, seed), goal=goal) for name, recipe in self.prepared.items()}
 
     def to_train(self, seed: int) -> dict[str, Recipe]:
         """A run with nothing changed belongs to several experiments, so it keeps its algorithm's name."""
         return {
-            ALGORITHMS[recipe.algorithm].title if recipe == Recipe(recipe.algorithm) else name: seeded(recipe, seed)
-            for name, recipe in self.prepared.items()
+            recipe.title if self.prepared[name] == Recipe(recipe.algorithm) else name: recipe
+            for name, recipe in self.recipes(seed).items()
         }
 
     def found_among(self, runs: Mapping[str, Run], seed: int) -> dict[str, Run] | None:
@@ -48,7 +48,7 @@ def seeded(recipe: Recipe, seed: int) -> Recipe:
 def _made_by(run: Run, recipe: Recipe) -> bool:
     if replace(Recipe.of(run), settings=recipe.settings) != recipe:
         return False
-    return run.algorithm == configure(recipe.algorithm, run.trial.train, **recipe.settings)
+    return run.algorithm == recipe.goal.configure(recipe.algorithm, run.trial.train, **recipe.settings)
 
 
 def _recipe(algorithm: str, split: str = "random", **settings: Any) -> Recipe:
@@ -81,7 +81,7 @@ def _rates(slow: Run, right: Run, fast: Run) -> str:
 
 def _biases(both: Run, factors: Run, biases: Run) -> str:
     assert factors.result.errors
-    count, gap = factors.algorithm.settings["factors"], rmse_interval(factors.result.errors, biases.result.errors)
+    count, gap = factors.algorithm.settings["factors"], error_interval(factors.result.errors, biases.result.errors)
     return (
         f"With factors and biases the error is {_rmse(both)}. The {count} factors alone give {_rmse(factors)}. "
         f"The biases alone, one number for each viewer and each film, give {_rmse(biases)}. Compared viewer by "

@@ -1,10 +1,11 @@
 """The model of the yardsticks, which know nothing of personal taste."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from recsys_core.models.biases import Centring
+from recsys_core.models.biases import Biases, Centring
 from recsys_core.models.history import History
 from recsys_core.models.model import Model
 from recsys_core.models.terms import Term, bias_terms, mean_term
@@ -13,6 +14,15 @@ from recsys_core.models.terms import Term, bias_terms, mean_term
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class BiasModel(Model):
     centring: Centring
+
+    @cached_property
+    def score_unit(self) -> float:
+        return 1.0
+
+    @cached_property
+    def stand_in(self) -> Biases:
+        """A list that is the same for everybody serves strangers too."""
+        return super().stand_in if self.predicts_ratings else self.centring.biases
 
     def _score_pairs(self, users: np.ndarray, items: np.ndarray) -> np.ndarray:
         return self.centring.biases.pairs(users, items)
@@ -24,4 +34,5 @@ class BiasModel(Model):
         return bias_terms(self.centring.biases, user, item, self.predicts_ratings) or [mean_term(0)]
 
     def adopt(self, newcomer: History) -> "BiasModel":
-        return replace(self, newcomer=newcomer, centring=self.centring.for_newcomer(newcomer.rows))
+        centring = self.centring.for_newcomer(newcomer.rows)
+        return replace(self, newcomer=newcomer, trained=self.trained or self, centring=centring)

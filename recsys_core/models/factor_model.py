@@ -32,7 +32,6 @@ class FactorModel(Model):
     biases: Biases
     unit: float = 1.0
     learnt_users: np.ndarray | None = None  # a mask, where having rows is not enough
-    trained: FactorModel | None = None  # set on a newcomer's view
 
     @cached_property
     def informed_users(self) -> np.ndarray:
@@ -105,8 +104,8 @@ class FactorModel(Model):
         return nearest_vectors(self.h, self.train.item_counts, items, n)
 
     def adopt(self, newcomer: History) -> FactorModel:
-        trained = self.trained or self
-        vector, bias = self.algorithm.fold_in(trained, newcomer) if len(newcomer.items) else (0 * self.h[0], 0.0)
+        trained, telling = self.trained or self, newcomer.telling(self.algorithm.settings.get("liked"))
+        vector, bias = self.algorithm.fold_in(trained, telling) if len(telling.items) else (0 * self.h[0], 0.0)
         biases, learnt = replace(self.biases, user=np.array([bias])), np.array([vector.any() or bias != 0])
         w = vector[None].astype(np.float32)
         return replace(self, newcomer=newcomer, trained=trained, w=w, biases=biases, learnt_users=learnt)

@@ -52,6 +52,13 @@ class History:
         turned_down = [position for position in train.items.positions(dismissed) if position >= 0]
         return cls.of(train, dict(zip(positions[usable], values[usable], strict=True)), turned_down)
 
+    def telling(self, liked: float | None) -> "History":
+        """Without the low ratings, which are no choices. Dismissals stay."""
+        if liked is None or self.rows.kind == "clicks":
+            return self
+        keep = (self.rows.value >= liked) | (self.signs < 0)
+        return History(self.rows.subset(keep), self.signs[keep])
+
     @property
     def items(self) -> np.ndarray:
         return self.rows.item

@@ -2,7 +2,7 @@
 
 from typing import Any, ClassVar, Protocol
 
-from recsys_core.data import Kind
+from recsys_core.data import Dataset, Kind
 
 
 class Method(Protocol):
@@ -10,6 +10,9 @@ class Method(Protocol):
     title: ClassVar[str]
     formula: ClassVar[str]
     is_yardstick: ClassVar[bool]
+    log_scores: ClassVar[bool]
+
+    def choices(self, data: Dataset) -> Dataset: ...
 
     @property
     def settings(self) -> dict[str, Any]: ...

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from recsys_core.data import id_list
+from recsys_core.data import Rules, id_list, narrowed
 from recsys_core.errors import DataError, FallbackWarning
 from recsys_core.limits import MEGABYTE, python_limits
 from recsys_core.models.history import History
@@ -46,12 +46,21 @@ class Model(Scorer):
         return pd.DataFrame(self.score_table(positions), index=index, columns=columns, copy=False)
 
     def recommend(
-        self, users: Any = None, n: int = 10, *, categories: Iterable[str] = (), repeats: bool = False
+        self,
+        users: Any = None,
+        n: int = 10,
+        *,
+        categories: Iterable[str] | None = None,
+        repeats: bool = False,
+        **rules: Any,
     ) -> pd.DataFrame:
-        """Columns user, item, rank, score and fallback. Known items are left out unless `repeats` is true."""
+        """Columns user, item, rank, score and fallback. Known items are left out unless `repeats` is true.
+
+        The rules are `exclude`, `exclude_words` and `sold_within`.
+        """
         check_length(n)
         ids, positions = self._users(users)
-        allowed = self.train.items.in_categories(categories)
+        allowed = narrowed(self.train.items.in_categories(categories), Rules(**rules).allowed(self.train))
         ranking = rank_items(self, positions, n, allowed=allowed, repeats=repeats)
         row, place = np.nonzero(ranking.items >= 0)
         item, score = ranking.items[row, place], ranking.scores[row, place]

@@ -51,8 +51,6 @@ class NeighbourModel(Model):
     among_items: Similarity
     # Every user's list needs the neighbours of every item, so those are kept while they fit the budget.
     item_slabs: dict[int, Slab] = field(default_factory=dict)
-    # A newcomer's neighbours are the users of training.
-    trained: NeighbourModel | None = None
 
     @property
     def by_users(self) -> bool:
@@ -153,7 +151,8 @@ class NeighbourModel(Model):
             own = (biases.mean + biases.user[users]).astype(np.float32)
             unsupported = scores == own + biases.item[items].astype(np.float32)
         else:
-            unsupported = np.abs(scores) <= _POPULARITY_CEILING
+            trend = 1 if self.timing is None or self.timing.trend is None else self.timing.trend[items]
+            unsupported = np.abs(scores) <= _POPULARITY_CEILING * trend
         return unsupported | ~self.covers(users, items)
 
     def _terms(self, user: int, item: int) -> list[Term]:

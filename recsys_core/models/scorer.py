@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -14,10 +15,14 @@ from recsys_core.models.biases import Biases, baseline_biases
 from recsys_core.models.history import History
 from recsys_core.models.method import Method
 from recsys_core.models.similarity import Similarity
-from recsys_core.models.sparse_rows import Rows
+from recsys_core.models.sparse_rows import Rows, click_matrix
 from recsys_core.models.terms import Term, fallback_term
+from recsys_core.models.timing import Timing, occasions_of_pairs, recent_users
 
 _CACHE_CELLS = 2**18
+_UNIT_USERS = 64
+# A known item tends to lead an unknown one by about this much in log-odds.
+_LOG_ODDS_IN_UNIT = 3.0
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -26,6 +31,8 @@ class Scorer(ABC):
     train: Dataset
     epoch: int = 1
     newcomer: History | None = None  # set on a view that serves one new person
+    timing: Timing | None = None
+    trained: Self | None = None  # the model that a newcomer's view was made from
 
     @property
     def predicts_ratings(self) -> bool:
@@ -56,24 +63,75 @@ class Scorer(ABC):
 
     @cached_property
     def stand_in(self) -> Biases:
-        """Scores what the model knows nothing about: the baseline estimate for ratings, else popularity."""
+        """Scores what the model knows nothing about: the baseline estimate for ratings, else recent bestsellers."""
         if not self.predicts_ratings:
-            return Biases.flat(self.known, item=self.train.item_counts.astype(float))
+            return Biases.flat(self.known, item=self._recent_users)
         biases, shrinkage = baseline_biases(self.train)
         return biases if self.newcomer is None else biases.for_newcomer(self.known.item, self.known.value, shrinkage)
+
+    @cached_property
+    def _recent_users(self) -> np.ndarray:
+        return self.trained._recent_users if self.trained else recent_users(self.algorithm.choices(self.train))
+
+    @cached_property
+    def score_unit(self) -> float:
+        """How far a user's own items score above the others, which gives time's terms the model's own scale."""
+        if self.trained:
+            return self.trained.score_unit
+        train, users = self.train, np.flatnonzero(self.informed_users)
+        users = users[:: -(-len(users) // _UNIT_USERS)]
+        own = click_matrix(train)[users].nonzero()
+        with serial_blas:
+            scores = self._score_rows(users)
+        return max(float(scores[own].mean() - scores[:, train.item_counts > 0].mean()), 1e-3)
+
+    @cached_property
+    def _habits(self) -> np.ndarray:
+        """The term for the user's own past, for each known row."""
+        assert self.timing is not None and self.timing.reorder is not None
+        known, wanted = self.known, True if self.newcomer is None else self.newcomer.signs > 0
+        weights = occasions_of_pairs(known, self.timing.memory) * self.timing.reorder[known.item] * wanted
+        return (self.score_unit * weights).astype(np.float32)
+
+    def _habit_of(self, users: np.ndarray, items: np.ndarray) -> np.ndarray:
+        if self.timing is None or self.timing.reorder is None:
+            return np.zeros(len(users))
+        return np.append(self._habits, 0)[self.known.row_of(users, items)]
+
+    def _apply_trend(self, scores: np.ndarray, items: np.ndarray | slice) -> np.ndarray:
+        """In place. A score below zero is no chance to be multiplied, and stays as it is."""
+        if self.timing is None or self.timing.trend is None:
+            return scores
+        trend = self.timing.trend[items]
+        if self.algorithm.log_scores:
+            scores += np.log(trend) * np.float32(self.score_unit / _LOG_ODDS_IN_UNIT)
+            return scores
+        gain = np.maximum(scores, 0)
+        gain *= trend - 1
+        scores += gain
+        return scores
 
     def score_pairs(self, users: np.ndarray, items: np.ndarray) -> np.ndarray:
         users, items = users.astype(np.int64), items.astype(np.int64)
         scores, covered = np.empty(len(users)), self.covers(users, items)
         if covered.any():
-            scores[covered] = self._score_pairs(users[covered], items[covered])
+            user, item = users[covered], items[covered]
+            scores[covered] = self._apply_trend(self._score_pairs(user, item) + self._habit_of(user, item), item)
         if not covered.all():
             scores[~covered] = self.stand_in.pairs(users[~covered], items[~covered])
         return scores
 
     def score_rows(self, users: np.ndarray) -> np.ndarray:
         """float32, users × items, for one block of users. Columns of unseen items are left as they come."""
-        scores = self._score_rows(np.maximum(users, 0))
+        placed = np.maximum(users, 0)
+        scores = self._score_rows(placed)
+        if self.timing is not None and self.timing.reorder is not None:
+            counts = self.known.user_counts[placed]
+            rows = np.repeat(self.known.user_starts[placed] - counts.cumsum() + counts, counts) + np.arange(
+                counts.sum()
+            )
+            scores[np.repeat(np.arange(len(users)), counts), self.known.item[rows]] += self._habits[rows]
+        self._apply_trend(scores, slice(None))
         if (uninformed := ~self.informed_users[users]).any():
             scores[uninformed] = self.stand_in.rows(users[uninformed])
         return scores
@@ -99,10 +157,22 @@ class Scorer(ABC):
 
     def terms(self, user: int, item: int) -> list[Term]:
         if self.informed_users[user] and self.informed_items[item]:
-            return self._terms(user, item)
+            return self._with_time(self._terms(user, item), np.array([user]), np.array([item]))
         score = float(self.stand_in.pairs(np.array(user), np.array(item)))
         missing = "item" if self.informed_users[user] else "user"
         return [fallback_term(score, self.predicts_ratings, f"nothing was learnt about this {missing}")]
+
+    def _with_time(self, terms: list[Term], user: np.ndarray, item: np.ndarray) -> list[Term]:
+        if habit := float(self._habit_of(user, item)[0]):
+            terms = [
+                *(term for term in terms if term.role != "fallback"),
+                Term("This user had it before", habit, "own past"),
+            ]
+        if self.timing is not None and self.timing.trend is not None:
+            score = sum(term.contribution for term in terms)
+            change = float(self._apply_trend(np.array([score]), item)[0]) - score
+            terms = [*terms, Term("This item's trend", change, "trend", value=float(self.timing.trend[item[0]]))]
+        return terms
 
     def related_items(self, items: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:
         """For each item, the positions (-1 for none) and similarities of the n most alike."""

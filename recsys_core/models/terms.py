@@ -7,7 +7,7 @@ import pandas as pd
 
 from recsys_core.models.biases import Biases
 
-Role = Literal["mean", "user bias", "item bias", "factor", "neighbour", "fallback"]
+Role = Literal["mean", "user bias", "item bias", "factor", "neighbour", "own past", "trend", "fallback"]
 
 
 class Term(NamedTuple):

@@ -4,9 +4,10 @@ import threading
 from collections.abc import Hashable
 from weakref import WeakValueDictionary
 
-from recsys_core.algorithms import Algorithm, configure
-from recsys_core.data import FEWEST_ROWS, Dataset, load_sample
+from recsys_core.algorithms import Algorithm
+from recsys_core.data import Dataset, load_sample
 from recsys_core.evaluation import Recipe, Run, Training, Trial
+from recsys_core.limits import app_limits
 
 # Weak, so that they last exactly as long as some visitor keeps them.
 _trials: WeakValueDictionary[Hashable, Trial] = WeakValueDictionary()
@@ -16,8 +17,7 @@ _trial_lock, _first_run_lock = threading.Lock(), threading.Lock()
 
 
 def first_recipe(data: Dataset) -> Recipe:
-    """Lists are what most visitors come for, but a table of a few ratings is there to be filled in."""
-    return Recipe("biased_mf" if data.kind == "ratings" and len(data) < FEWEST_ROWS else "bpr")
+    return Recipe.first(data)
 
 
 def sample_trial(sample: str, recipe: Recipe) -> Trial:
@@ -51,6 +51,11 @@ def first_run(sample: str) -> Run:
 def _train_first(sample: str) -> Run:
     recipe = first_recipe(load_sample(sample))
     trial = sample_trial(sample, recipe)
-    run = Training(trial, configure(recipe.algorithm, trial.train), recipe.seed).complete()
+    run = Training(trial, trial.settled(recipe.algorithm, {}, recipe.seed, app_limits()), recipe.seed).complete()
     offer_run(run)
     return run
+
+
+def is_first_run(run: Run) -> bool:
+    """Whether it is the run that any page trains unasked."""
+    return run.choice is not None and not run.seed and run.trial.ground == Recipe.first(run.trial.split.data).ground

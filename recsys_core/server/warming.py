@@ -3,8 +3,9 @@
 import threading
 from functools import cache
 
-from recsys_core.algorithms import ALGORITHMS, fit
+from recsys_core.algorithms import ALGORITHMS
 from recsys_core.data import load_sample
+from recsys_core.evaluation import fit
 
 _DELAY_SECONDS = 1.5  # compiling holds the interpreter, so the first page goes first
 

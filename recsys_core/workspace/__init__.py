@@ -5,7 +5,7 @@ from recsys_core.workspace.arrivals import Outcome, reading_cost
 from recsys_core.workspace.download import Download
 from recsys_core.workspace.intake import Intake
 from recsys_core.workspace.links import FLAGS, as_text, from_parameters, to_parameters
-from recsys_core.workspace.project import Project, mended
+from recsys_core.workspace.project import Project, free_name, mended
 from recsys_core.workspace.request import FILTERS, NAME_KEYWORDS, File, Request, without
 from recsys_core.workspace.saving import open_project, origin_of, saved_project, saving_cost
 from recsys_core.workspace.tuning_job import tune
@@ -24,6 +24,7 @@ __all__ = [
     "Topic",
     "Workspace",
     "as_text",
+    "free_name",
     "from_parameters",
     "mended",
     "open_project",

@@ -4,22 +4,31 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from recsys_core.algorithms import ALGORITHMS, Algorithm, check_affordable, checked_seed, configure
-from recsys_core.errors import DataError, TrainingError
+from recsys_core.algorithms import ALGORITHMS, Algorithm, check_affordable, checked_seed
+from recsys_core.data import listed
+from recsys_core.errors import DataError, PastDeadline, TrainingError
 from recsys_core.evaluation import (
+    AUTO,
+    AUTO_TITLE,
+    Candidate,
+    Goal,
     Recipe,
     Run,
     Training,
     Trial,
+    choosing_cost,
     diagnose,
     diagnose_failure,
+    favourite,
+    is_open,
+    training_cost,
+    yardstick_names,
 )
 from recsys_core.limits import Cost, app_limits
-from recsys_core.server import QUEUE, Job, sample_runs
+from recsys_core.server import QUEUE, STORE, Job, Stopped, sample_runs
 from recsys_core.workspace.project import Project
-from recsys_core.workspace.store import STORE
 from recsys_core.workspace.workspace import Workspace
 
 Result = TypeVar("Result")
@@ -31,23 +40,41 @@ def ensure_first_run(workspace: Workspace) -> None:
     if project.runs or workspace.job:
         return
     if project.sample:
-        project.keep(sample_runs.first_run(project.sample), select=False)
+        project.keep(sample_runs.first_run(project.sample), AUTO_TITLE, select=False)
     elif not project.first_run_tried:
         project.first_run_tried = True
         train(workspace, project.recipe)
 
 
-def prepare(project: Project, recipe: Recipe) -> tuple[Trial, Algorithm]:
+class Prepared(NamedTuple):
+    recipe: Recipe
+    trial: Trial
+    first: Algorithm  # what is trained, unless the recipe leaves a choice open
+    cost: Cost
+
+    def settled(self, job: Job) -> Algorithm:
+        def report(candidate: Candidate) -> None:
+            job.note = f"Trying {candidate.algorithm.title}"
+
+        return self.trial.settled(self.recipe.algorithm, self.recipe.settings, self.recipe.seed, app_limits(), report)
+
+
+def prepare(project: Project, recipe: Recipe) -> Prepared:
     checked_seed(recipe.seed)
-    trial = project.trial_for(recipe)
-    algorithm = configure(recipe.algorithm, trial.train, **recipe.settings)
-    check_affordable(algorithm, trial.train, app_limits())
-    return trial, algorithm
+    trial, limits = project.trial_for(recipe), app_limits()
+    if recipe.algorithm == AUTO:
+        first = favourite(trial.train, trial.goal, trial.looks_forward, limits)
+    else:
+        first = trial.goal.configure(recipe.algorithm, trial.train, **recipe.settings)
+    check_affordable(first, trial.train, limits)
+    seconds, size = training_cost(trial, first)
+    choosing = choosing_cost(first, trial.train).seconds if recipe.algorithm == AUTO else 0
+    return Prepared(recipe, trial, first, Cost(seconds + choosing, size))
 
 
 def run_in(job: Job, project: Project, trial: Trial, algorithm: Algorithm, seed: int, whole_job: bool = False) -> Run:
     """As the whole job it shows its own progress, and Stop keeps the epochs done so far."""
-    name = project.name_of(Recipe(algorithm.name, algorithm.settings, seed, trial.split.plan, trial.liked))
+    name = project.name_of(Recipe(algorithm.name, algorithm.settings, seed, trial.split.plan, trial.goal))
     if run := project.runs.get(name or "") or sample_runs.known_run(trial, algorithm, seed):
         return run
     training, epochs = Training(trial, algorithm, seed), algorithm.epoch_count
@@ -58,7 +85,7 @@ def run_in(job: Job, project: Project, trial: Trial, algorithm: Algorithm, seed:
             if job.stop_requested:
                 break
     if whole_job:
-        job.note = "Testing on the hidden rows"
+        job.note = "Testing"
     run = training.finish()
     run.derived(diagnose)
     if project.sample:
@@ -66,12 +93,29 @@ def run_in(job: Job, project: Project, trial: Trial, algorithm: Algorithm, seed:
     return run
 
 
-def keep_run(workspace: Workspace, project: Project, run: Run, name: str = "", select: bool = True) -> None:
+def keep_run(
+    workspace: Workspace, project: Project, run: Run, name: str = "", select: bool = True, title: str = ""
+) -> None:
+    """Without a name, a new run is called after `title` or its algorithm, and a known one keeps its own."""
     with workspace.lock:
-        project.keep(run, name, select)
+        is_new = project.name_of(Recipe.of(run)) is None
+        project.keep(run, name or (_usual_name(project, run, title or run.algorithm.title) if is_new else ""), select)
         released, recipe = workspace.released.get(project.key, {}), Recipe.of(run)
         workspace.released[project.key] = {name: other for name, other in released.items() if other != recipe}
     STORE.enforce_budgets(workspace)
+
+
+def _usual_name(project: Project, run: Run, title: str) -> str:
+    """Where the visitor has runs on another split or goal, the name says what is different."""
+    plan, goal = run.trial.split.plan, run.trial.goal
+    first = next(iter(project.runs.values()), run).trial
+    differences = {
+        plan.short_name: plan != first.split.plan,
+        "with repeats" if goal.repeats else "new only": goal.repeats != first.goal.repeats,
+        "every rating" if goal.liked is None else f"liked from {goal.liked:g}": goal.liked != first.goal.liked,
+        "with rules" if goal.rules else "no rules": goal.rules != first.goal.rules,
+    }
+    return " · ".join([title, *(text for text, differs in differences.items() if differs)])
 
 
 def train(workspace: Workspace, recipe: Recipe, name: str = "", fill_form: bool = True) -> None:
@@ -88,56 +132,88 @@ def train(workspace: Workspace, recipe: Recipe, name: str = "", fill_form: bool 
     def fail(error: Exception) -> None:
         if isinstance(error, (DataError, TrainingError)):
             project.failure = recipe, diagnose_failure(error)
+        elif isinstance(error, Stopped):
+            workspace.tell("Training was stopped", f"{recipe.title} left no run.")
         else:
             workspace.report(error)
 
     def work(job: Job) -> None:
-        keep_run(workspace, project, run_in(job, project, trial, algorithm, recipe.seed, whole_job=True), name)
+        run = run_in(job, project, prepared.trial, prepared.settled(job), recipe.seed, whole_job=True)
+        keep_run(workspace, project, run, name, title=recipe.title)
+        if job.stop_requested and run.algorithm.epoch_count < prepared.first.epoch_count:
+            epochs = f"{run.algorithm.epoch_count:,} of {prepared.first.epoch_count:,} epochs"
+            workspace.tell("Training was stopped", f"{project.selected} holds what was learnt in {epochs}.")
 
     try:
-        trial, algorithm = prepare(project, recipe)
+        prepared = prepare(project, recipe)
     except (DataError, TrainingError) as error:
         fail(error)
+        return
+    choice = prepared.trial.auto_choice(recipe.seed) if recipe.algorithm == AUTO else None
+    settled = choice.algorithm if choice else None if is_open(recipe.algorithm, recipe.settings) else prepared.first
+    if settled and (run := sample_runs.known_run(prepared.trial, settled, recipe.seed)):
+        keep_run(workspace, project, run, name, title=recipe.title)
     else:
-        if run := sample_runs.known_run(trial, algorithm, recipe.seed):
-            keep_run(workspace, project, run, name)
-        else:
-            workspace.start(f"Training {algorithm.title}", algorithm.cost(trial.train), work, fail)
+        title = "Finding the best for this data" if recipe.algorithm == AUTO else f"Training {recipe.title}"
+        workspace.start(title, prepared.cost, work, fail)
+
+
+def train_for(workspace: Workspace, goal: Goal) -> None:
+    """The selected run's method again, for another goal."""
+    run, recipe = workspace.project.run, workspace.project.recipe
+    if run is None or run.choice:
+        train(workspace, replace(recipe, algorithm=AUTO, settings={}, goal=goal))
+        return
+    before, after = (aim.configure(recipe.algorithm, run.trial.train).settings for aim in (recipe.goal, goal))
+    following = {name: value for name, value in after.items() if value != before[name]}
+    train(workspace, replace(recipe, settings=recipe.settings | following, goal=goal))
 
 
 def train_several(workspace: Workspace, recipes: Mapping[str, Recipe], title: str) -> None:
-    """By name; a name that is its algorithm's title is left to be numbered. One failure stops no other run."""
-    project, plans = workspace.project, []
+    """By name; a name that is its algorithm's title is left to be made distinct. One failure stops no other run."""
+    project, plans = workspace.project, {}
     refusals: list[str] = []
     for name, recipe in recipes.items():
         try:
-            plans.append((name, *prepare(project, recipe), recipe.seed))
+            plans[name] = prepare(project, recipe)
         except (DataError, TrainingError) as error:
             refusals.append(str(error))
+    waiting = list(plans)
 
     def work(job: Job) -> None:
-        for done, (name, trial, algorithm, seed) in enumerate(plans):
-            job.fraction, job.note = done / len(plans), f"{algorithm.title}, {done + 1} of {len(plans)}"
+        for done, (name, one) in enumerate(plans.items()):
+            job.fraction, job.note = done / len(plans), f"{one.recipe.title}, {done + 1} of {len(plans)}"
             try:
-                run = run_in(job, project, trial, algorithm, seed)
-                keep_run(workspace, project, run, "" if name == algorithm.title else name, select=False)
+                run = run_in(job, project, one.trial, one.settled(job), one.recipe.seed)
+                keep_run(workspace, project, run, "" if name == one.recipe.title else name, select=False)
+            except PastDeadline:
+                raise
             except TrainingError as error:
                 refusals.append(str(error))
+            waiting.remove(name)
         if refusals:
             workspace.tell("Not everything could be trained", " ".join(dict.fromkeys(refusals)))
 
-    costs = [algorithm.cost(trial.train) for _, trial, algorithm, _ in plans]
+    def fail(error: Exception) -> None:
+        workspace.report(error)
+        workspace.tell("It was stopped before the end", f"Never trained: {listed(waiting)}.")
+
+    costs = [one.cost for one in plans.values()]
     cost = Cost(sum(one.seconds for one in costs), max((one.bytes for one in costs), default=0))
-    workspace.start(title, cost, work)
+    workspace.start(title, cost, work, fail)
+
+
+def compared_algorithms(trial: Trial) -> dict[str, type[Algorithm]]:
+    """All that suit the data, less the simple lists that are no yardstick for this split and goal."""
+    simple = [*yardstick_names(trial.goal, trial.looks_forward), "baseline"]
+    suitable = {name: one for name, one in ALGORITHMS.items() if one.accepts(trial.train.kind)}
+    return {name: one for name, one in suitable.items() if name in simple or not one.is_yardstick}
 
 
 def compare_all(workspace: Workspace) -> None:
-    project = workspace.project
-    recipes = {
-        algorithm.title: replace(project.recipe, algorithm=name, settings={})
-        for name, algorithm in ALGORITHMS.items()
-        if algorithm.accepts(project.data.kind)
-    }
+    project, recipe = workspace.project, workspace.project.recipe
+    algorithms = compared_algorithms(project.trial_for(recipe))
+    recipes = {one.title: replace(recipe, algorithm=name, settings={}) for name, one in algorithms.items()}
     train_several(workspace, recipes, "Training every algorithm")
 
 

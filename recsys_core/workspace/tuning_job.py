@@ -22,9 +22,11 @@ def tune(workspace: Workspace, recipe: Recipe, values: Mapping[str, Sequence[Any
     """A grid over `values`, or with none a search for `seconds`. The best becomes a normal run."""
     project = workspace.project
     try:
-        trial, base = prepare(project, recipe)
+        _, trial, base, _ = prepare(project, recipe)
         cost = _tuning_cost(trial, base, values, seconds)
-        tuner = Tuner(trial, base, recipe.seed, replace(app_limits(), job_mb=math.ceil(cost.bytes / MEGABYTE)))
+        tuner = Tuner(
+            trial.rehearsal, base, recipe.seed, replace(app_limits(), job_mb=math.ceil(cost.bytes / MEGABYTE))
+        )
     except (DataError, TrainingError) as error:
         workspace.report(error)
         return
@@ -33,7 +35,7 @@ def tune(workspace: Workspace, recipe: Recipe, values: Mapping[str, Sequence[Any
     def work(job: Job) -> None:
         started, attempts = time.monotonic(), tuner.grid(values) if values else tuner.search(seconds)
         for done in _until_stopped(attempts):
-            sampled = trial.tuning.sampled and tuner.measure == "ndcg"
+            sampled = trial.rehearsal.tuning.sampled and tuner.measure == "ndcg"
             best = replace(recipe, settings=tuner.best.algorithm.settings)
             job.live = Tuning(tuple(values), tuner.measure, sampled, list(tuner.tried.values()), tuner.best, best)
             project.tuning, job.note = job.live, f"{len(tuner.tried)} tried"

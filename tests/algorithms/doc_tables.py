@@ -4,8 +4,11 @@ import re
 from pathlib import Path
 
 import recsys_core as rc
+from recsys_core.algorithms import Timed
+from recsys_core.data import METHODS
 from recsys_core.evaluation.measures import MEASURES
 
+TIME = Timed.declared()
 PAGE = Path(__file__).parents[2] / "docs" / "algorithms.md"
 
 
@@ -19,18 +22,18 @@ def table(header, rows):
     return "".join(f"| {' | '.join(cells)} |\n" for cells in (header, ["---"] * len(header), *rows))
 
 
-def settings_table(names):
+def settings_table(algorithms, keys):
     """Algorithms that share a table show their textbook values side by side where those differ."""
-    algorithms, rows = [rc.ALGORITHMS[name] for name in names], {}
+    rows = {}
     presets = [algorithm.textbook_for(rc.load_sample("tutorial")) for algorithm in algorithms]
-    for key in dict.fromkeys(key for algorithm in algorithms for key in algorithm.declared()):
+    for key in keys:
         owners = [algorithm for algorithm in algorithms if key in algorithm.declared()]
         setting = owners[-1].declared()[key]
-        allowed = "" if setting.form == "flag" else f"{setting.low:g} to {setting.high:g}"
-        only = [owners[0].name] * (len(owners) < len(algorithms)) + [setting.only_for] * bool(setting.only_for)
+        allowed = "" if setting.form in ("flag", "optional number") else f"{setting.low:g} to {setting.high:g}"
+        only = filter(None, [len(owners) < len(algorithms) and owners[0].name, setting.only_for])
         rows[key] = [
             f"`{key}`",
-            shown(setting.default) + " †" * setting.follows_data,
+            shown(setting.default) + (" †" if setting.follows_data else ""),
             " / ".join(dict.fromkeys(shown(preset[key]) for preset in presets if key in preset)),
             ", ".join(map(shown, setting.choices)) if setting.choices else allowed,
             setting.help + "".join(f" Only for {one}." for one in only),
@@ -39,9 +42,16 @@ def settings_table(names):
 
 
 def generated(subject):
+    if subject == "splits":
+        rows = [[f"`{key}`", ", ".join(map(shown, one.fields)), one.summary] for key, one in METHODS.items()]
+        return table(["Method", "Takes", "Held out"], rows)
+    if subject == "time":
+        return settings_table([Timed], TIME)
     if subject == "measures":
         return table(["Key", "Definition"], [[f"`{key}`", measure.definition] for key, measure in MEASURES.items()])
-    return settings_table(subject.split())
+    algorithms = [rc.ALGORITHMS[name] for name in subject.split()]
+    keys = dict.fromkeys(key for algorithm in algorithms for key in algorithm.declared() if key not in TIME)
+    return settings_table(algorithms, keys)
 
 
 def current(text):

@@ -31,7 +31,9 @@ def test_the_baselines_default_shrinkage_is_noise_over_signal():
 
 def test_popularity_counts_users():
     data = noise(30, 20, 0.4)
-    np.testing.assert_array_equal(rc.fit("popularity", data).scores("u0").iloc[0], (~np.isnan(dense(data))).sum(0))
+    np.testing.assert_array_equal(
+        rc.fit("popularity", data, liked=None).scores("u0").iloc[0], (~np.isnan(dense(data))).sum(0)
+    )
 
 
 def weighted_least_squares(clicked, confidence, other, penalty):

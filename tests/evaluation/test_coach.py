@@ -10,7 +10,7 @@ from recsys_core.evaluation.trial import Trial
 from recsys_core.limits import python_limits
 from tests.evaluation.worlds import run_on, world
 
-TRIALS = {key: Trial(rc.split(rc.load_sample(key))) for key in ("films", "shop", "tutorial", "albums")}
+TRIALS = {key: Trial(rc.split(rc.load_sample(key), "random")) for key in ("films", "shop", "tutorial", "albums")}
 
 
 @pytest.mark.parametrize(

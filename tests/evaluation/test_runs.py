@@ -6,6 +6,8 @@ import pytest
 
 import recsys_core as rc
 from recsys_core.algorithms import configure
+from recsys_core.data.split_methods import Part
+from recsys_core.evaluation import Goal
 from recsys_core.evaluation.comparison import by_activity, differing_settings, leaderboard
 from recsys_core.evaluation.recipe import Recipe
 from recsys_core.evaluation.run import Training
@@ -15,18 +17,16 @@ from tests.evaluation.worlds import run_on, world
 
 
 def with_other_test_rows(split):
-    """Other pairs with other values, inside the same ids."""
-    other = world(seed=9)
-    assert other.shape == split.data.shape
-    test = replace(split.test, user=other.user[::5], item=other.item[::5], value=6 - other.value[::5], time=None)
-    return replace(split, test=test, data=replace(other, users=test.users, items=test.items))
+    """The same rows, with other ratings in the test."""
+    value = np.where(split.cut.events == Part.TEST, 6 - split.data.value, split.data.value)
+    return replace(split, data=replace(split.data, value=value))
 
 
-@pytest.mark.parametrize("method", ["random", "last", "date"])
+@pytest.mark.parametrize("method", ["random", "period"])
 @pytest.mark.parametrize("name", rc.ALGORITHMS)
 def test_changing_the_test_rows_changes_no_model_and_no_curve(name, method):
     split = rc.split(world(), method)
-    one, other = (run_on(Trial(each), name) for each in (split, with_other_test_rows(split)))
+    one, other = (run_on(Trial(each, Goal.of(split.train)), name) for each in (split, with_other_test_rows(split)))
     everybody = np.arange(len(split.data.users))
     assert one.algorithm == other.algorithm
     np.testing.assert_array_equal(one.model.score_table(everybody), other.model.score_table(everybody))
@@ -37,7 +37,9 @@ def test_changing_the_test_rows_changes_no_model_and_no_curve(name, method):
 @pytest.mark.parametrize("name", ["biased_mf", "ials"])
 def test_changing_the_test_rows_changes_no_tuned_setting(name):
     split = rc.split(world())
-    tuners = [Tuner(Trial(each), configure(name, each.train)) for each in (split, with_other_test_rows(split))]
+    tuners = [
+        Tuner(Trial(each).rehearsal, configure(name, each.train)) for each in (split, with_other_test_rows(split))
+    ]
     one, other = (list(islice(tuner.search(), 12)) for tuner in tuners)
     assert one == other
     assert len({candidate.algorithm for candidate in one}) == 12
@@ -52,11 +54,18 @@ def test_watching_a_run_does_not_change_it(name):
 
 
 def test_the_curve_ends_on_the_validation_figures():
-    run = run_on(world(), "biased_mf")
+    run = run_on(Trial(rc.split(world(), "random"), Goal(3)), "biased_mf")
     expected = rc.evaluate(run.model, run.trial.split.validation)
     assert run.curve[-1].epoch == run.algorithm.epochs
     assert run.curve[-1].validation.rmse == pytest.approx(expected["rmse"])
     assert run.curve[-1].validation.auc == pytest.approx(expected["auc"])
+
+
+def test_when_the_model_learns_from_the_validation_rows_the_curve_follows_a_twin_that_does_not():
+    run = run_on(Trial(split := rc.split(world(), "period")), "biased_mf")
+    twin = rc.fit("biased_mf", split.before_validation, **run.algorithm.settings)
+    assert run.curve[-1].validation.rmse == pytest.approx(rc.evaluate(twin, split.validation)["rmse"])
+    assert len(run.model.train) == len(split.before_validation) + len(split.validation)
 
 
 def test_a_stopped_run_is_reproduced_by_its_settings():
@@ -75,12 +84,12 @@ def test_a_refit_offers_nothing_that_was_held_out():
 
 
 def test_a_grid_tries_each_cell_and_finds_the_one_with_the_best_validation_result():
-    split = rc.split(world())
-    tuner = Tuner(Trial(split), configure("biased_mf", split.train, factors=2, learning_rate=0.01))
+    split = rc.split(world(), "random")
+    tuner = Tuner(Trial(split).rehearsal, configure("biased_mf", split.train, factors=2, learning_rate=0.01))
     list(tuner.grid({"factors": [2, 8], "learning_rate": [0.01, 0.03, 10]}))
     truth = {
         (factors, rate): rc.evaluate(
-            rc.fit("biased_mf", split.train, factors=factors, learning_rate=rate), split.validation
+            rc.fit("biased_mf", split.before_validation, factors=factors, learning_rate=rate), split.validation
         )
         for factors in (2, 8)
         for rate in (0.01, 0.03)
@@ -92,7 +101,7 @@ def test_a_grid_tries_each_cell_and_finds_the_one_with_the_best_validation_resul
 
 def test_tuning_keeps_the_defaults_unless_they_are_beaten():
     split = rc.split(world())
-    tuner = Tuner(Trial(split), configure("item_knn", split.train))
+    tuner = Tuner(Trial(split).rehearsal, configure("item_knn", split.train))
     list(tuner.grid({"neighbors": [1, 5000]}))  # one is worse, and the other ties: nobody has that many ratings
     assert tuner.best.algorithm == tuner.base
     assert rc.tune("item_knn", split, seconds=0) == tuner.base.settings
@@ -109,7 +118,7 @@ def test_only_runs_on_one_split_are_compared():
     assert leaderboard(runs, "ndcg")["Run"][0] == "many"
     assert list(differing_settings(runs).index) == ["Algorithm", "Epochs"]
     with pytest.raises(ValueError, match="same split"):
-        leaderboard(runs | {"other": run_on(world(kind="clicks"), "bpr")}, "ndcg")
+        leaderboard(runs | {"other": run_on(Trial(rc.split(world(kind="clicks"), "last")), "bpr")}, "ndcg")
 
 
 def test_light_and_heavy_users_match_a_plain_evaluation():

@@ -1,9 +1,12 @@
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
 
 import recsys_core as rc
+from recsys_core.evaluation import Goal, winner_sentence
 from recsys_core.evaluation.bootstrap import mean_interval
 from recsys_core.evaluation.trial import Trial
 from tests.evaluation.worlds import run_on, world
@@ -28,14 +31,28 @@ def test_without_personal_signal_it_claims_a_win_in_at_most_one_seed_in_twenty(k
     assert max(wins.values()) <= 0.05 * SEEDS, wins
 
 
-def test_real_taste_is_recognised_and_the_sentence_holds_the_hit_rates():
-    split = rc.split(world(kind="clicks"))
+def test_real_taste_is_recognised_and_the_sentence_quotes_the_measure_that_decides():
+    split = rc.split(world(kind="clicks"), "random")
     model, bestsellers = rc.fit("bpr", split.train), rc.fit("popularity", split.train)
     verdict = rc.verdict(model, split)
-    ours, theirs = (round(100 * rc.evaluate(one, split.test)["hit_rate"]) for one in (model, bestsellers))
+    ours, theirs = (100 * rc.evaluate(one, split.test)["ndcg"] for one in (model, bestsellers))
     assert verdict.lists.outcome == "better"
-    assert f"For {ours} in 100 users" in str(verdict)
-    assert f"Bestsellers managed {theirs}." in str(verdict)
+    assert f"score {ours:.1f} out of 100, against {theirs:.1f} for bestsellers" in str(verdict)
+    assert "filling in blanks, not the future" in str(verdict)
+
+
+def test_a_model_that_was_saved_and_loaded_gets_its_verdict():
+    split = rc.split(world(kind="clicks"))
+    model = rc.fit("ials", split.train)
+    assert rc.verdict(pickle.loads(pickle.dumps(model)), split) == rc.verdict(model, split)
+
+
+def test_compare_names_no_winner_that_loses_to_a_yardstick_or_has_too_little_data():
+    films = rc.load_sample("films")
+    runs = {"Mine": run_on(Trial(rc.split(films, seed=3), Goal.of(films)), "user_knn")}
+    assert winner_sentence(runs, "ndcg").startswith("No run beats bestsellers. The nearest is Mine")
+    assert winner_sentence(runs, "rmse").startswith("Mine has the best RMSE")
+    assert "too little data" in winner_sentence({"Mine": run_on(world(users=20, share=0.3), "ials")}, "ndcg")
 
 
 def test_a_good_rating_model_that_ranks_badly_is_told_so():
@@ -68,7 +85,7 @@ def test_a_model_that_saw_the_test_rows_gets_no_verdict():
 
 def test_a_threshold_that_no_hidden_rating_reaches_is_refused():
     with pytest.raises(rc.DataError, match="reaches 6"):
-        run_on(Trial(rc.split(world()), liked=6), "bpr")
+        run_on(Trial(rc.split(world()), Goal(6)), "bpr")
 
 
 @pytest.mark.parametrize("users", [200, 20_000])

@@ -7,7 +7,6 @@ import openpyxl
 import pandas as pd
 
 import recsys_core as rc
-from recsys_core.algorithms import configure
 from recsys_core.evaluation.run import Training
 
 ODD_NAMES = [
@@ -51,7 +50,7 @@ def doubtful_file():
 
 def run_of(recipe, data):
     trial = recipe.new_trial(data)
-    return Training(trial, configure(recipe.algorithm, trial.train, **recipe.settings), recipe.seed).complete()
+    return Training(trial, trial.settled(recipe.algorithm, recipe.settings), recipe.seed).complete()
 
 
 def from_csv(content):

@@ -5,7 +5,9 @@ from pathlib import Path
 import pytest
 
 import recsys_core as rc
+from recsys_core.data import Rules
 from recsys_core.data.splits import SplitPlan
+from recsys_core.evaluation import Goal
 from recsys_core.evaluation.recipe import Recipe
 from recsys_core.exports.script import script_text
 from recsys_core.exports.settings_file import Origin, SavedRun, read_settings, settings_bytes
@@ -19,14 +21,14 @@ def test_a_version_1_file_still_opens_and_knows_its_data():
     saved = read_settings(VERSION_1)
     settings = {"factors": 8, "epochs": 15, "learning_rate": 0.01, "regularization": 0.05}
     assert saved.name == "Eight tastes"
-    assert saved.recipe == Recipe("biased_mf", settings, 7, SplitPlan("random", 0.25, 0.1, 3), 4.0)
+    assert saved.recipe == Recipe("biased_mf", settings, 7, SplitPlan("random", 0.25, 0.1, 3), Goal(4.0))
     assert rc.read(VISITS, **saved.origin.reading).fingerprint == saved.origin.fingerprint
 
 
 @pytest.mark.parametrize("name", rc.ALGORITHMS)
 def test_a_settings_file_holds_every_setting(name):
     data = ratings_data()
-    recipe = Recipe.of(run_of(Recipe(name, seed=2), data))
+    recipe = Recipe.of(run_of(Recipe(name, seed=2, goal=Goal(2.0, True, Rules(["0|1"], ["a b"]))), data))
     saved = SavedRun('M*A*S*H "é"\n', Origin(data.fingerprint, None, "a.csv", "b.csv", data.receipt.choices), recipe)
     assert read_settings(settings_bytes(saved)) == saved
     assert recipe.settings.keys() == rc.ALGORITHMS[name].declared().keys()
@@ -45,7 +47,7 @@ def changed(**entries):
         (changed(name="\ud800"), "not valid JSON"),
         (b" " * 300_000, "under 200 kB"),
         (b"[1]", "not a Tastemap settings file"),
-        (changed(version=2), "format version 2"),
+        (changed(version=3), "format version 3"),
         (changed(name=None), "“name”"),
         (changed(algorithm="magic"), "algorithm must be one of"),
         (changed(settings={"factors": 10**9}), "factors must be"),
@@ -75,7 +77,9 @@ def test_the_script_gets_the_same_figures(name, tmp_path, monkeypatch, capsys):
     file, column = "it's {été}.csv", 'who\'s """ \\ {x}'
     Path(file).write_bytes(as_csv(ratings_frame().rename(columns={"user": column})))
     data = rc.read(file, user=column, min_per_item=20)
-    run = run_of(Recipe(name, seed=5, plan=SplitPlan(test=0.3, seed=2), liked=4.0), data)
+    run = run_of(
+        Recipe(name, seed=5, plan=SplitPlan(test=0.3, seed=2), goal=Goal(4.0, rules=Rules(["001"], ["film 9"]))), data
+    )
     origin = Origin(data.fingerprint, file=file, reading=data.receipt.choices)
     figures = run_script(SavedRun('"""\nraise SystemExit', origin, Recipe.of(run)))["figures"]
     assert {measure: figures[measure] for measure in run.result.summary} == pytest.approx(run.result.summary)

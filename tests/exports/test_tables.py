@@ -65,7 +65,7 @@ def test_the_factors_give_back_the_scores(name):
 
 def test_the_measures_are_those_of_the_public_call():
     run = run_of(Recipe("biased_mf"), DATA)
-    table, figures = measure_table(run).set_index("Measure"), rc.evaluate(run.model, run.trial.split.test)
+    table, figures = measure_table(run).set_index("Measure"), rc.evaluate(run.model, run.trial.split.test, liked=None)
     assert table.loc[["RMSE", "AUC"], "This model"].tolist() == pytest.approx([figures["rmse"], figures["auc"]], 1e-5)
     assert table.loc["AUC", "95% from"] < figures["auc"] < table.loc["AUC", "95% to"]
 

@@ -6,7 +6,9 @@ from hypothesis import strategies as st
 
 import recsys_core as rc
 from recsys_core.algorithms import configure
+from recsys_core.data import Rules
 from recsys_core.data.splits import SplitPlan
+from recsys_core.evaluation import Goal
 from recsys_core.evaluation.recipe import Recipe
 from recsys_core.workspace.links import from_parameters, to_parameters
 
@@ -20,8 +22,22 @@ def test_a_link_of_format_1_opens_whole():
     link = from_parameters(dict(parse_qsl(VERSION_1)))
     bpr = {"factors": 32, "epochs": 100, "learning_rate": 0.025, "regularization": 0.02, "liked": 4}
     bpr |= {"item_bias": False, "initial_spread": 0.03, "batch": 32}
-    assert link.recipe == Recipe("bpr", bpr, 7, SplitPlan("date", 0.25, 0.1, 2), 3.5)
+    assert link.recipe == Recipe("bpr", bpr, 7, SplitPlan("date", 0.25, 0.1, 2), Goal(3.5))
     assert (link.sample, link.view) == ("films", {"user": "142"})
+
+
+@pytest.mark.parametrize("sample", ["shop", "films"])
+def test_the_split_the_goal_and_the_rules_come_back_from_a_link(sample):
+    goal = Goal(None, True, Rules(["a|b", 'c"d', "e\nf"], ["post"], 30))
+    recipe = Recipe("recent", {"liked": None, "days": 3}, 1, SplitPlan("period", start="2015-03-01", days=14), goal)
+    assert from_parameters(to_parameters(sample, recipe)).recipe == recipe
+
+
+def test_what_a_link_leaves_out_follows_its_format():
+    old, new = (from_parameters({"v": v, "data": "films", "algorithm": "ials"}).recipe for v in "12")
+    assert (old.settings, old.goal, new.settings, new.goal) == ({"liked": None}, Goal(None), {}, Goal(3))
+    old, new = (from_parameters({"v": v, "data": "shop", "algorithm": "ials"}).recipe.plan.method for v in "12")
+    assert (old, new) == ("random", "period")
 
 
 @pytest.mark.parametrize("preset", [None, "textbook"])

@@ -8,7 +8,7 @@ import pytest
 
 import recsys_core as rc
 from recsys_core.paths import APP_ROOT
-from recsys_core.workspace.store import STORE
+from recsys_core.server import STORE
 from tests.evaluation.worlds import world
 from tests.pages.driving import go_to, labelled, open_page, page_text, settle, workspace
 
@@ -22,15 +22,15 @@ def with_upload(data, stem):
 def test_training_from_the_form_gives_the_figures_of_the_python_calls():
     app = open_page("train", data="shop")
     app.button(key="choose/ials").click().run()
+    labelled(app.radio, "Test on").set_value("date").run()
     labelled(app.number_input, "Factors").set_value(12)
     labelled(app.number_input, "Seed").set_value(5)
-    labelled(app.radio, "Hide").set_value("date")
     labelled(app.text_input, "Name").set_value("*mine*")
     app.button(key="train").click()
     settle(app)
     split = rc.split(rc.load_sample("shop"), "date")
     expected = rc.evaluate(rc.fit("ials", split.train, seed=5, factors=12), split.test)
-    assert app.selectbox(key="chosen_run").options == ["BPR", "*mine*"]
+    assert labelled(app.selectbox, "Run").options == ["Best for this data", "*mine*"]
     assert labelled(go_to(app, "evaluation").metric, "AUC").value == f"{expected['auc']:.3f}"
     assert labelled(go_to(app, "train").number_input, "Factors").value == 12
 
@@ -71,7 +71,7 @@ def test_the_address_reopens_exactly_what_is_on_screen():
     ("stem", "parameters", "told"),
     [
         ("start", {"data": "shop", "algorithm": "bpr", "factors": "100000"}, "factors must be a whole number"),
-        ("start", {"v": "2"}, "newer version"),
+        ("start", {"v": "3"}, "newer version"),
         ("rankings", {"data": "shop", "user": "nobody"}, "“user” does not fit"),
         ("matrix", {"data": "shop", "size": "100000", "cell": "x"}, "“size” does not fit"),
         ("try_it", {"data": "tutorial", "picks": "Titanic:1e99"}, "picks do not fit"),
@@ -107,7 +107,7 @@ def test_data_that_supports_no_recommendation_still_draws_everywhere(name, kind)
     app = with_upload(rc.read(frame, kind=kind), "compare")
     labelled(app.button, "Train every algorithm").click()
     project = workspace(settle(app)).project
-    assert len(project.runs) == sum(one.accepts(kind) for one in rc.ALGORITHMS.values()), workspace(app).notices
+    assert len(project.runs) == {"ratings": 10, "clicks": 7}[kind], workspace(app).notices
     for run in ("BPR", "User neighbours", "Item neighbours", "SVD"):
         project.select(run)
         for stem in ("start", "evaluation", "rankings", "matrix", "map", "similar", "try_it", "tune"):
@@ -118,18 +118,18 @@ def test_compare_trains_every_suitable_algorithm_and_shows_each_section():
     app = open_page("compare", data="shop")
     labelled(app.button, "Train every algorithm").click()
     board = settle(app).dataframe[0].value
-    assert len(board) == 7 and board["Run"].iloc[-1] == "Bestsellers"
+    assert len(board) == 9 and board["Run"].iloc[-1] == "Bestsellers"
     for section in ("curves", "settings", "lists"):
         labelled(app.segmented_control, "Section").set_value(section)
         assert settle(app).get("plotly_chart") or app.dataframe
-    assert app.dataframe[0].value.shape == (10, 7)
+    assert app.dataframe[0].value.shape == (10, 9)
 
 
 @pytest.mark.parametrize("mode", ["sweep", "grid"])
 def test_tuning_ends_in_a_chart_and_a_verdict(mode):
     app = open_page("tune", data="shop", tuned="item_knn", mode=mode)
     app.button(key="tune").click()
-    assert settle(app).get("plotly_chart") and "Bestsellers managed" in page_text(app)
+    assert settle(app).get("plotly_chart") and "out of 100" in page_text(app)
     assert workspace(app).project.run.algorithm.name == "item_knn"
 
 

@@ -2,14 +2,19 @@ import pytest
 
 from recsys_core import ALGORITHMS
 from recsys_core.paths import APP_ROOT
-from tests.pages.driving import go_to, open_page, page_text
+from tests.pages.driving import go_to, labelled, open_page, page_text
 
 PAGES = sorted(path.stem for path in (APP_ROOT / "pages").glob("*.py"))
 VIEWS = ["evaluation", "rankings", "matrix", "map", "similar", "try_it", "compare", "tune", "train", "start"]
 
 
 def has_content(app):
-    return bool(app.get("plotly_chart") or app.dataframe or app.table or app.get("download_button"))
+    return bool(
+        app.get("plotly_chart")
+        or app.dataframe
+        or app.table
+        or any((button.key or "").startswith("download_") for button in app.button)
+    )
 
 
 @pytest.mark.parametrize("stem", PAGES)
@@ -28,5 +33,5 @@ def test_every_view_draws_every_algorithm(sample, name):
         return
     for stem in VIEWS:
         go_to(app, stem)
-        assert app.selectbox(key="chosen_run").value == ALGORITHMS[name].title
+        assert labelled(app.selectbox, "Run").value == ALGORITHMS[name].title
         assert has_content(app) or stem == "train"

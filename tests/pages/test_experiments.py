@@ -10,9 +10,9 @@ def test_one_click_makes_normal_runs_and_an_answer_from_them(name):
     assert app.dataframe and not app.get("plotly_chart")
     labelled(app.button, "Run it").click()
     settle(app)
-    runs = workspace(app).projects[experiment.sample].runs
-    assert set(experiment.to_train(0)) <= set(runs)
-    assert experiment.answer(*(runs[title] for title in experiment.to_train(0))) in page_text(app)
+    runs = experiment.found_among(workspace(app).projects[experiment.sample].runs, 0)
+    assert list(runs) == list(experiment.prepared)
+    assert experiment.answer(*runs.values()) in page_text(app)
     assert ("Training diverged in epoch" in page_text(app)) == bool(experiment.doomed)
     assert app.get("plotly_chart") and not workspace(app).notices
     assert app.query_params == {"experiment": name, "seed": "0", "run": "on"}
@@ -23,7 +23,7 @@ def test_a_link_runs_its_seed_and_leaves_the_selection_until_asked():
     shop = workspace(app).projects["shop"]
     many = shop.runs["SVD, many factors"]
     assert (many.seed, many.trial.split.plan.seed) == (3, 3)
-    assert (workspace(app).current, shop.selected) == ("films", "BPR")
+    assert (workspace(app).current, shop.selected) == ("films", "Best for this data")
     labelled(app.button, "Explore these runs").click()
     assert settle(app).title[0].value == "Compare"
     assert workspace(app).project.run.trial is many.trial

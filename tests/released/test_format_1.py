@@ -51,7 +51,16 @@ def test_a_settings_file_finds_its_data_and_gets_its_figures(stem):
 @pytest.mark.parametrize("stem", FILES)
 def test_a_script_runs_and_gets_its_figures(stem, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(shutil.copytree(SAVED, tmp_path / "saved"))
-    measured, then = runpy.run_path(f"{stem}.py.txt")["figures"], FILES[stem]["measures"]
+    script = Path(f"{stem}.py.txt")
+    text = script.read_text("utf-8")
+    # The changelog's upgrade step for scripts that should go on counting every rating.
+    if "split, liked=" not in text:
+        text = text.replace("split.test)", "split.test, liked=None)")
+    if "algorithm = 'ials'" in text:
+        text = text.replace("**settings", "liked=None, **settings")
+    runpy.run_path(str(script))
+    script.write_text(text, "utf-8")
+    measured, then = runpy.run_path(str(script))["figures"], FILES[stem]["measures"]
     assert {name: measured[name] for name in then} == pytest.approx(then, abs=ROUNDING)
     assert "This is not the data" not in capsys.readouterr().out
 

@@ -8,8 +8,10 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from recsys_core.algorithms.algorithm import Algorithm, ranking_cost
+from recsys_core.algorithms import settings
+from recsys_core.algorithms.algorithm import ranking_cost
 from recsys_core.algorithms.settings import setting
+from recsys_core.algorithms.timed import Timed
 from recsys_core.algorithms.training.meetings import meetings
 from recsys_core.data import Dataset
 from recsys_core.errors import TrainingError
@@ -18,7 +20,7 @@ from recsys_core.models import CENTERS, SLAB_ROWS, Centring, NeighbourModel, Row
 
 
 @dataclass(frozen=True, kw_only=True)
-class Knn(Algorithm):
+class Knn(Timed):
     """On ratings, centre + Σ sim·(rating − centre) / (Σ|sim| + damping) over the k nearest that have a rating.
 
     On clicks, Σ sim over those of the k nearest that have a click.
@@ -60,6 +62,8 @@ class Knn(Algorithm):
         True, "Positive neighbours only", "Ignore those whose taste is unrelated or opposite.",
         rare=True, only_for="ratings",
     )  # fmt: skip
+    trend: float = settings.trend(only_for="clicks")
+    trend_days: float = settings.trend_days(only_for="clicks")
 
     @classmethod
     def defaults_for(cls, data: Dataset) -> dict[str, Any]:
@@ -107,7 +111,7 @@ class Knn(Algorithm):
             ignore_values=ratings and self.similarity == "jaccard",
         )
 
-    def train(self, data: Dataset, seed: int) -> Iterator[NeighbourModel]:
+    def learn(self, data: Dataset, seed: int) -> Iterator[NeighbourModel]:
         if data.kind == "clicks" and self.similarity == "pearson":
             message = "Pearson needs ratings that vary, and all clicks are alike. Use cosine or Jaccard."
             raise TrainingError(message, {"similarity": "cosine"})

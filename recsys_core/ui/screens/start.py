@@ -3,7 +3,7 @@
 import streamlit as st
 
 from recsys_core.evaluation import Run
-from recsys_core.explain import example_user, person, top_list
+from recsys_core.explain import example_user, list_of, person
 from recsys_core.figures import Spotlight, against_k, taste_map
 from recsys_core.ui.frame.navigation import link_to
 from recsys_core.ui.frame.visit import Visit
@@ -25,15 +25,13 @@ def _person(visit: Visit, run: Run, user: int) -> None:
     with left:
         show_history(run.trial.train, user, run.words)
     with right:
-        show_recommendations(run, user, top_list(run.model, user, 10))
+        show_recommendations(run, user, list_of(run, user, 10))
 
 
 def _why(visit: Visit, run: Run, user: int) -> None:
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        item = show_recommendations(
-            run, user, top_list(run.model, user, 10).filter(["rank", "name", "fallback"]), visit.view
-        )
+        item = show_recommendations(run, user, list_of(run, user, 10).filter(["rank", "name", "fallback"]), visit.view)
     if item is not None:
         with right:
             show_why(run.model, user, item, run.words)
@@ -44,7 +42,7 @@ def _map(visit: Visit, run: Run, user: int) -> None:
     lead(
         f"{words.items.title()} chosen by the same people lie close. The star is {name}, and the rings are their list."
     )
-    spotlight = Spotlight(top_list(run.model, user, 10).index.tolist(), [], plane.users[user], name)
+    spotlight = Spotlight(list_of(run, user, 10).index.tolist(), [], plane.users[user], name)
     chart(taste_map(plane, run.trial.train, words, spotlight, show_users=False, height=430), "The taste map")
 
 
@@ -55,8 +53,8 @@ def _try(visit: Visit, run: Run, user: int) -> None:
 
 def _verdict(visit: Visit, run: Run, user: int) -> None:
     show_verdict(run)
-    if (lists := run.result.lists) and (bestsellers := run.trial.bestsellers.lists):
-        figure = against_k(lists, bestsellers, "hit_rate").update_layout(height=260)
+    if run.result.lists:
+        figure = against_k(run, "hit_rate").update_layout(height=260)
         chart(figure, "The share of users with a hit, by the length of the list")
 
 

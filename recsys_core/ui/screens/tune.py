@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from recsys_core.algorithms import ALGORITHMS, Algorithm, configure
+from recsys_core.algorithms import ALGORITHMS, Algorithm
 from recsys_core.evaluation import DEFAULT_SECONDS, MEASURES, Tuning, search_space
 from recsys_core.ui.frame.visit import Visit
 from recsys_core.ui.widgets.curves import show_tuning
@@ -20,13 +20,15 @@ _MODES = {"search": "Find good settings", "sweep": "Sweep one setting", "grid": 
 def show_controls(visit: Visit) -> Algorithm:
     """Returns the algorithm with its defaults, which tuning has to beat."""
     project, view, recipe = visit.project, visit.view, visit.project.recipe
-    trial, kind = project.trial_for(recipe), project.data.kind
-    titles = {name: one.title for name, one in ALGORITHMS.items() if one.accepts(kind) and search_space(one, kind)}
+    trial = project.trial_for(recipe)
+    titles = {
+        name: one.title for name, one in ALGORITHMS.items() if one.suits(trial.train) and search_space(one, trial.train)
+    }
     name = view.choice(
         "tuned", "Algorithm", titles, st.selectbox, recipe.algorithm if recipe.algorithm in titles else None
     )
-    base = configure(name, trial.train)
-    space = search_space(type(base), kind)
+    base = trial.goal.configure(name, trial.train)
+    space = search_space(type(base), trial.train)
     mode = view.choice("mode", "How", dict(list(_MODES.items())[: len(space) + 1]), st.radio)
     labels, seconds = {key: base.declared()[key].label for key in space}, DEFAULT_SECONDS
     values: dict[str, Any] = {}
@@ -57,7 +59,7 @@ def show_outcome(project: Project, base: Algorithm) -> None:
         declared = base.declared()
         rows = [
             (declared[name].label, f"{getattr(base, name):g}", ", ".join(f"{value:g}" for value in values))
-            for name, values in search_space(type(base), project.data.kind).items()
+            for name, values in search_space(type(base), project.data).items()
         ]
         st.table(
             pd.DataFrame(rows, columns=["Setting", "Default", "Values to try"]), hide_index=True, border="horizontal"

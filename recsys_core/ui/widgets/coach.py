@@ -28,6 +28,7 @@ def _show(workspace: Workspace, recipe: Recipe, diagnosis: Diagnosis, is_error: 
                     _remedy_label(recipe, diagnosis),
                     key=f"remedy/{is_error}",
                     icon=":material/build:",
+                    disabled=bool(workspace.job),
                     on_click=tasks.train,
                     args=(workspace, mended(recipe, diagnosis.remedy)),
                 )

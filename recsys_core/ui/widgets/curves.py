@@ -15,14 +15,18 @@ def main_measure(training: Run | Training) -> str:
 def show_curve(training: Run | Training, measure: str | None = None) -> None:
     trial, measure = training.trial, measure or main_measure(training)
     figure = learning_curve(list(training.curve), measure, trial.watched_yardsticks, training.algorithm.epoch_count)
-    chart(figure, f"{measure.upper()} by epoch, on training and held-out rows")
-    validation, notes = trial.watched[1], ["Lower is better." if measure == "rmse" else "Higher is better."]
-    if not trial.split.too_small:
+    chart(figure, f"{measure.upper()} by epoch")
+    validation, notes = trial.rehearsal.watched[1], ["Lower is better." if measure == "rmse" else "Higher is better."]
+    if trial.rehearsal.train is not trial.train:
+        notes.append(
+            "These curves follow a twin that is kept from the validation rows; the tested model learns from those too."
+        )
+    elif not trial.split.too_small:
         notes.append("Held out means the validation rows here; the verdict uses the separate test rows.")
     if measure == "auc" and validation.sampled:
         users = len(set(validation.to_rank.user.tolist()))
         notes.append(f"Measured on a sample of {users:,} {trial.train.words.users}; the band is its 95% interval.")
-    elif measure == "rmse" and len(trial.watched[0].to_rate) < len(trial.train):
+    elif measure == "rmse" and len(trial.rehearsal.watched[0].to_rate) < len(trial.rehearsal.train):
         notes.append(f"Each curve is measured on a random sample of up to {WATCHED_RATINGS:,} ratings.")
     st.caption(" ".join(notes))
 

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from recsys_core.data import Dataset, IdMap, Words
-from recsys_core.evaluation import Run
+from recsys_core.evaluation import Run, sought
 from recsys_core.explain import hidden_items, history, named
 from recsys_core.ui.widgets.view import View
 
@@ -86,13 +86,13 @@ def show_recommendations(run: Run, user: int, table: pd.DataFrame, view: View | 
     if table.empty:
         st.info(f"There is nothing left to offer: they already have every {words.item} that fits.")
         return None
-    hidden = hidden_items(split, user)
+    hidden = hidden_items(run.trial, user)
     hits = table.index.isin(hidden)
-    st.markdown(f"**Their top {len(table)}**" + " · click one to see why" * bool(view))
+    st.markdown(f"**Their top {len(table)}**" + (" · click one to see why" if view else ""))
     table = table if split.too_small else table.assign(hit=np.where(hits, "✓", ""))
     item = clickable_item_table(table, words.item, view, "place") if view else None
     if not view:
         item_table(table, words.item)
     if not split.too_small:
-        st.caption(f"✓ They really chose it. The list found {hits.sum()} of their {len(hidden)} hidden {words.items}.")
+        st.caption(f"✓ marks {sought(run.trial)}, unknown to the model: {hits.sum()} of {len(hidden)} are on the list.")
     return item

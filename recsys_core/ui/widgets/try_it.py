@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from recsys_core.data import Dataset
+from recsys_core.data import Dataset, narrowed
 from recsys_core.evaluation import Run
 from recsys_core.explain import top_list, varied
 from recsys_core.figures import Spotlight, taste_map
@@ -76,6 +76,7 @@ def show_try_it(
     """Returns the model's view of you, and your list."""
     train, words, picks = run.trial.train, run.words, picks_of(visit.view, run.trial.train)
     you = run.model.adopt(History.of(train, picks.values, picks.dismissed))
+    allowed, repeats = narrowed(allowed, run.trial.test.allowed), repeats or run.trial.goal.repeats
     if picks.dismissed:
         allowed = np.ones(len(train.items), bool) if allowed is None else allowed.copy()
         allowed[list(picks.dismissed)] = False

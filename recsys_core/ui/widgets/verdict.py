@@ -14,12 +14,13 @@ def show_verdict(run: Run) -> None:
         alert, icon = st.warning, "balance" if "better" in outcomes else "trending_down"
     else:
         alert, icon = st.info, "help"
-    alert("\n\n".join(one.sentence for one in verdict.findings), title=verdict.headline, icon=f":material/{icon}:")
+    alert("\n\n".join(verdict.sentences), title=verdict.headline, icon=f":material/{icon}:")
     if not run.trial.split.too_small:
         with st.expander("How this was decided", type="compact"):
             st.markdown("\n\n".join([*(one.evidence for one in verdict.findings), run.trial.split.describe()]))
             if run.model.predicts_ratings and verdict.lists.outcome == "worse":
                 st.markdown(
                     "Predicting a rating and guessing what somebody will pick are different jobs: people mostly "
-                    "pick well-known things, whatever they end up thinking of them. For lists, try BPR or implicit ALS."
+                    "pick well-known things, whatever they end up thinking of them. "
+                    "For lists, try “Best for this data”."
                 )

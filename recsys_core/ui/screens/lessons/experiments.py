@@ -3,8 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from recsys_core.algorithms import ALGORITHMS, configure, trained
-from recsys_core.data import METHODS
+from recsys_core.algorithms import ALGORITHMS, trained
 from recsys_core.errors import TrainingError
 from recsys_core.evaluation import MEASURES, Recipe, Run, declared_text, with_interval
 from recsys_core.figures import DISTINCT, interval_bars, learning_curve, overlaid_curves
@@ -47,7 +46,7 @@ def start(workspace: Workspace, experiment: Experiment, seed: int) -> None:
 def _attempt(sample: str, recipe: Recipe) -> str:
     """It takes its turn in the queue, but its failure is a result, and so raises no alarm on the page."""
     train = sample_runs.sample_trial(sample, recipe).train
-    algorithm = configure(recipe.algorithm, train, **recipe.settings)
+    algorithm = recipe.goal.configure(recipe.algorithm, train, **recipe.settings)
     try:
         tasks.wait_for(lambda: trained(algorithm, train, recipe.seed), algorithm.cost(train))
     except TrainingError as error:
@@ -61,7 +60,9 @@ def show_prepared(experiment: Experiment, runs: dict[str, Run] | None) -> None:
     table = pd.DataFrame(
         {"Run": name, "Algorithm": ALGORITHMS[one.algorithm].title, "Settings": _changes(one)}
         | {
-            MEASURES[measure].label: with_interval(measure, runs[name].intervals.get(measure) if name in runs else None)
+            MEASURES[measure].label: with_interval(
+                measure, runs[name].result.interval(measure) if name in runs else None
+            )
             for measure in experiment.measures
             if runs
         }
@@ -75,7 +76,8 @@ def _changes(recipe: Recipe) -> str:
     declared = ALGORITHMS[recipe.algorithm].declared()
     changes = [f"{declared[name].label}: {declared_text(value)}" for name, value in recipe.settings.items()]
     return (
-        ", ".join(changes + [f"Split: {METHODS[recipe.plan.method]}"] * (recipe.plan.method != "random")) or "Defaults"
+        ", ".join(changes + ([] if recipe.plan.method == "random" else [f"Split: {recipe.plan.declared.label}"]))
+        or "Defaults"
     )
 
 
@@ -88,11 +90,11 @@ def show_results(workspace: Workspace, experiment: Experiment, seed: int, runs: 
     panels = st.grid(len(experiment.measures), min_column_width=340)
     yardsticks = {name for name, run in runs.items() if run.algorithm.is_yardstick}
     for measure in experiment.measures:
-        intervals = {name: run.intervals[measure] for name, run in runs.items() if measure in run.intervals}
+        intervals = {name: one for name, run in runs.items() if (one := run.result.interval(measure))}
         with panels.container():
             figure = interval_bars(intervals, measure, yardsticks)
             figure.update_layout(
-                height=230, yaxis_tickfont_size=14, xaxis_tickformat=".0%" * MEASURES[measure].is_share
+                height=230, yaxis_tickfont_size=14, xaxis_tickformat=".0%" if MEASURES[measure].is_share else ""
             )
             chart(figure, f"{MEASURES[measure].label} of each run, with its 95% interval")
     st.caption("On the test rows. The bars are 95% intervals from resampling people.")

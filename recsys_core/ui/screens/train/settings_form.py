@@ -1,142 +1,153 @@
-"""The choice of an algorithm, its settings and the split, generated from their declarations."""
+"""The choice of an algorithm and its settings, generated from their declarations."""
 
-from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
-from recsys_core.algorithms import ALGORITHMS, LARGEST_SEED, Algorithm, Setting, configure
-from recsys_core.data import FEWEST_ROWS, METHODS, Dataset, SplitPlan
+from recsys_core.algorithms import ALGORITHMS, Algorithm, Setting
+from recsys_core.data import Dataset
 from recsys_core.errors import DataError, TrainingError
-from recsys_core.evaluation import Recipe
+from recsys_core.evaluation import AUTO, AUTO_SUMMARY, AUTO_TITLE, Recipe
+from recsys_core.ui.screens.train.split_form import choose_ground
+from recsys_core.ui.widgets.binding import Binding, Tie
 from recsys_core.workspace import Project
 
 _IN_FRONT = 5
+_PRESETS = {"default": "Accurate", "textbook": "Textbook"}
 
 
 class SettingsForm:
-    """Its controls start from the project's draft, and start afresh whenever that is replaced."""
+    """Its controls start from the project's draft, and start afresh whenever that is replaced.
+
+    Number boxes have no bounds: the browser would keep a refused number on screen, and send the last good one.
+    """
 
     def __init__(self, project: Project) -> None:
         self._project, self._draft = project, project.draft or project.recipe
-        self._prefix = f"{project.key}/form{project.draft_version}"
-
-    def _tie(self, name: str, start: Any) -> Any:
-        st.session_state.setdefault(f"{self._prefix}/{name}", start)
-        return {"key": f"{self._prefix}/{name}", "persist_state": "session"}
+        self._controls = Binding(f"{project.key}/form{project.draft_version}")
 
     def choose_algorithm(self) -> str:
-        key = self._tie("algorithm", self._draft.algorithm)["key"]
-        chosen, algorithms = st.session_state[key], list(ALGORITHMS.values())
-
-        def choose(name: str) -> None:
-            st.session_state[key] = name
-
-        _cards(algorithms[:_IN_FRONT], chosen, self._project.data, choose)
-        with st.expander("More algorithms", ALGORITHMS[chosen] in algorithms[_IN_FRONT:], type="compact"):
-            _cards(algorithms[_IN_FRONT:], chosen, self._project.data, choose)
+        run, data = self._project.run, self._project.data
+        self._controls.tie(
+            "algorithm", AUTO if run and run.choice and not self._project.draft else self._draft.algorithm
+        )
+        chosen, algorithms = self._controls.get("algorithm"), list(ALGORITHMS.values())
+        others = [
+            one for one in algorithms[_IN_FRONT:] if one.name == chosen or one.suits(data) or not one.is_yardstick
+        ]
+        with st.grid(_IN_FRONT + 1, min_column_width=140, gap="xsmall"):
+            self._card(AUTO, AUTO_TITLE, AUTO_SUMMARY, chosen)
+            self._cards(algorithms[:_IN_FRONT], chosen, data)
+        with st.expander("More algorithms", any(one.name == chosen for one in others), type="compact").grid(
+            _IN_FRONT + 1, min_column_width=140, gap="xsmall"
+        ):
+            self._cards(others, chosen, data)
         return chosen
 
-    def fill_in(self, name: str) -> Recipe:
-        project, draft = self._project, self._draft
-        presets = {"default": "Accurate", "textbook": "Textbook"}
-        preset = "default"
-        if ALGORITHMS[name].textbook_for(project.data):
-            help = "Textbook is the method exactly as it is taught. Accurate adds what makes it work well on real data."
-            tie = self._tie(f"{name}/preset", preset)
-            preset = st.segmented_control(
-                "Start from", list(presets), format_func=presets.__getitem__, required=True, help=help, **tie
-            )
-        common, rare = st.grid(2, min_column_width=140), st.expander("More settings").grid(2, min_column_width=140)
-        recipe = Recipe(name, {}, draft.seed, *self._split())
-        start, settings = self._starting_values(recipe, preset), {}
-        for key, one in ALGORITHMS[name].declared(project.data.kind).items():
-            with rare if one.rare else common:
-                settings[key] = _control(one, start[key], self._tie(f"{name}/{preset}/{key}", start[key]))
-        help = "The same seed gives the same result."
-        seed = rare.number_input("Seed", 0, LARGEST_SEED, help=help, **self._tie("seed", draft.seed))
-        return replace(recipe, settings=start | settings, seed=seed)
+    def _cards(self, algorithms: list[type[Algorithm]], chosen: str, data: Dataset) -> None:
+        for one in algorithms:
+            suits = one.accepts(data.kind)
+            summary = one.summary if suits else "Predicts ratings, and this data has only clicks."
+            self._card(one.name, one.title, summary, chosen, suits)
 
-    def _starting_values(self, recipe: Recipe, preset: str) -> dict[str, Any]:
-        """Some defaults follow the training rows, so a control that was left alone follows the split."""
-        name, state, prefix = recipe.algorithm, st.session_state, f"{self._prefix}/{recipe.algorithm}/{preset}"
-        plan, earlier = state.get(f"{prefix}/start", (None, {}))
-        if plan == recipe.plan:
-            return earlier
-        given = self._draft.settings if (name, preset) == (self._draft.algorithm, "default") else {}
-        try:
-            start = configure(name, self._project.trial_for(recipe).train, preset, **given).settings
-        except (DataError, TrainingError):  # training will say what is wrong
-            start = earlier or ALGORITHMS[name]().settings
-        for key, value in earlier.items():
-            if state.get(f"{prefix}/{key}") == value:
-                state[f"{prefix}/{key}"] = start[key]
-        state[f"{prefix}/start"] = recipe.plan, start
-        return start
-
-    def _split(self) -> tuple[SplitPlan, float | None]:
-        data, plan, liked = self._project.data, self._draft.plan, self._draft.liked
-        if len(data) < FEWEST_ROWS:
-            return plan, liked
-        with st.expander("What to hide for testing"):
-            methods = list(METHODS) if data.time is not None or plan.method != "random" else ["random"]
-            help = "A split by date is the hardest and the most like real use: the model never sees the future."
-            method = st.radio(
-                "Hide", methods, format_func=METHODS.__getitem__, help=help, **self._tie("split", plan.method)
-            )
-            grid = st.grid(2, min_column_width=140)
-            test = grid.number_input(
-                "Test share", 0.01, 0.5, step=0.05, help="For the final figures.", **self._tie("test", plan.test)
-            )
-            help = "For the curves and for tuning."
-            validation = grid.number_input(
-                "Validation share", 0.01, 0.3, step=0.05, help=help, **self._tie("validation", plan.validation)
-            )
-            seed = grid.number_input("Split seed", 0, LARGEST_SEED, **self._tie("split_seed", plan.seed))
-            if data.scale:
-                help = "Only hidden ratings of at least this count as a hit. Left empty, all do."
-                liked = grid.number_input(
-                    "A hit is rated",
-                    value=None,
-                    step=0.5,
-                    format="%g",
-                    placeholder="anything",
-                    help=help,
-                    **self._tie("hit_from", liked),
-                )
-        return SplitPlan(method, round(test, 6), round(validation, 6), seed), liked
-
-
-def _cards(algorithms: list[type[Algorithm]], chosen: str, data: Dataset, choose: Callable[[str], None]) -> None:
-    grid = st.grid(_IN_FRONT, min_column_width=150, gap="xsmall")
-    for algorithm in algorithms:
-        suits = algorithm.accepts(data.kind)
-        with grid.container(border=True, height="stretch", gap="xsmall"):
+    def _card(self, name: str, title: str, summary: str, chosen: str, suits: bool = True) -> None:
+        with st.container(border=True, height="stretch", gap="xsmall"):
             st.button(
-                algorithm.title,
-                key=f"choose/{algorithm.name}",
-                type="primary" if algorithm.name == chosen else "secondary",
+                title,
+                key=f"choose/{name}",
+                type="primary" if name == chosen else "secondary",
                 width="stretch",
                 disabled=not suits,
-                on_click=choose,
-                args=(algorithm.name,),
+                on_click=self._controls.set,
+                args=("algorithm", name),
                 wrap=True,
             )
-            st.caption(algorithm.summary if suits else "Predicts ratings, and this data has only clicks. Use BPR.")
+            st.caption(summary)
+
+    def fill_in(self, name: str) -> Recipe | None:
+        """None while a number is out of range, which the form then says."""
+        draft, data, complaint = self._draft, self._project.data, st.container()
+        presets, common, more = st.container(), st.grid(2, min_column_width=140), st.expander("More settings")
+        rare = more.grid(2, min_column_width=140)
+        try:
+            plan, goal = choose_ground(self._controls, data, draft.plan, draft.goal)
+        except DataError as error:
+            complaint.error(str(error), icon=":material/error:")
+            return None
+        settings: dict[str, Any] = {}
+        if name != AUTO:
+            with presets:
+                scope, settings = self._starting_values(Recipe(name, {}, 0, plan, goal))
+            for key, one in ALGORITHMS[name].declared_for(data).items():
+                with rare if one.rare else common:
+                    settings[key] = _control(one, settings[key], self._controls.tie(f"{scope}/{key}", settings[key]))
+        help = "The same seed gives the same result."
+        seed = rare.number_input("Seed", step=1, help=help, **self._controls.tie("seed", draft.seed))
+        try:
+            return Recipe.checked(name, settings, seed, plan, goal)
+        except TrainingError as error:
+            complaint.error(str(error), icon=":material/error:")
+            return None
+
+    def _starting_values(self, recipe: Recipe) -> tuple[str, dict[str, Any]]:
+        """The scope of the controls, and their values. Those left alone follow the split and the goal."""
+        name, controls = recipe.algorithm, self._controls
+        drafted = self._draft.settings if name == self._draft.algorithm and not controls.get(f"{name}/resets") else {}
+        preset = self._choose_preset(recipe, drafted)
+        scope = f"{name}/{controls.get(f'{name}/resets', 0)}"
+        ground, earlier = controls.get(f"{scope}/start", (None, {}))
+        if ground == recipe.ground:
+            return scope, dict(earlier)
+        drafted_defaults = (
+            self._defaults(Recipe(name, {}, 0, self._draft.plan, self._draft.goal), None) if drafted else {}
+        )
+        own = {key: value for key, value in drafted.items() if value != drafted_defaults[key]}
+        start = self._defaults(recipe, preset) | own
+        for key, value in earlier.items():
+            if controls.get(f"{scope}/{key}") == value:
+                controls.set(f"{scope}/{key}", start[key])
+        controls.set(f"{scope}/start", (recipe.ground, start))
+        return scope, dict(start)
+
+    def _choose_preset(self, recipe: Recipe, drafted: dict[str, Any]) -> str | None:
+        """Neither is lit for settings that came from a run or a remedy, so that either can be pressed."""
+        name, controls = recipe.algorithm, self._controls
+        if not ALGORITHMS[name].textbook_for(self._project.data):
+            return None
+
+        def reset() -> None:
+            controls.set(f"{name}/resets", controls.get(f"{name}/resets", 0) + 1)
+            controls.set(f"{name}/preset", controls.get(f"{name}/preset") or controls.get(f"{name}/last", "default"))
+
+        is_default = not drafted or drafted.items() <= self._defaults(recipe, None).items()
+        help = "Textbook is the method exactly as it is taught. Accurate adds what makes it work well on real data."
+        tie = controls.tie(f"{name}/preset", "default" if is_default else None)
+        preset = st.segmented_control(
+            "Start from", list(_PRESETS), format_func=_PRESETS.__getitem__, help=help, on_change=reset, **tie
+        )
+        controls.set(f"{name}/last", preset or "default")
+        return preset
+
+    def _defaults(self, recipe: Recipe, preset: str | None) -> dict[str, Any]:
+        try:
+            trial = self._project.trial_for(recipe)
+            if ALGORITHMS[recipe.algorithm].chosen_on_validation:
+                return trial.settled(recipe.algorithm, {}).settings
+            return trial.goal.configure(recipe.algorithm, trial.train, preset).settings
+        except (DataError, TrainingError):  # training will say what is wrong
+            return ALGORITHMS[recipe.algorithm]().settings
 
 
-def _control(declared: Setting, start: Any, tie: dict[str, Any]) -> Any:
-    label, common = declared.label, {"help": declared.help, **tie}
+def _control(declared: Setting, start: Any, tie: Tie) -> Any:
+    label, help = declared.label, declared.help
     if declared.choices:
-        return st.selectbox(label, list(declared.choices), format_func=declared.choices.__getitem__, **common)
+        return st.selectbox(label, list(declared.choices), format_func=declared.choices.__getitem__, help=help, **tie)
     if declared.form == "flag":
-        return st.toggle(label, **common)
+        return st.toggle(label, help=help, **tie)
     if declared.form == "integer":
-        return st.number_input(label, int(declared.low), int(declared.high), **common)
-    optional: dict[str, Any] = {"value": None, "placeholder": "any"} if declared.form == "optional number" else {}
-    step = 10 ** np.floor(np.log10(abs(start))) / 2 if start else 0.5 if optional else 0.01
-    return st.number_input(
-        label, float(declared.low), float(declared.high), step=float(step), format="%g", **optional, **common
-    )
+        return st.number_input(label, step=1, help=help, **tie)
+    if declared.form == "optional number":
+        return st.number_input(label, value=None, step=0.5, format="%g", placeholder="any", help=help, **tie)
+    step = 10 ** np.floor(np.log10(abs(start))) / 2 if start else (declared.search or (0, 0.01))[1] or 0.01
+    return st.number_input(label, step=float(step), format="%g", help=help, **tie)
