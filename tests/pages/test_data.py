@@ -114,7 +114,7 @@ def test_the_receipt_gives_reasons_lines_and_the_rows_left_out():
     app = with_file(FILE + b",001,4,=1+1,Drama\n")
     line = str(len(FRAME) + 2)
     assert "1 left out" in page_text(app)
-    assert app.dataframe[-1].value.iloc[-1].tolist() == ["Left out: with no user", "1", line]
+    assert app.dataframe[0].value.iloc[-1].tolist() == ["Left out: with no user", "1", line]
     rows = from_csv(downloads(app)["left_out.csv"]())
     assert rows[["line", "item", "title"]].to_numpy().tolist() == [[line, "001", "'=1+1"]]
 

@@ -13,6 +13,7 @@ from recsys_core.data.ids import IdMap
 from recsys_core.data.nouns import PLAIN_WORDS, Words
 from recsys_core.data.reading.cells import release_memory
 from recsys_core.data.reading.columns.layout import decide_layout
+from recsys_core.data.reading.columns.lists import with_numbered_baskets
 from recsys_core.data.reading.columns.long import long_entries
 from recsys_core.data.reading.columns.misfits import refuse_titles
 from recsys_core.data.reading.columns.names import name_items
@@ -93,6 +94,7 @@ def interpret(table: Table, choices: Mapping[str, Any] | None = None, *, names: 
 
 
 def _dataset(table: Table, names: Table | None, decisions: Decisions) -> Dataset:
+    table = with_numbered_baskets(table)
     columns = profile(table)
     layout = decide_layout(columns, decisions)
     refuse_titles(columns, decisions)

@@ -78,6 +78,7 @@ KEYWORDS = FILE_KEYWORDS | {
     ),
     "fill_down": _one_of("An order's first line holds for the rest", True, False),
     "void": _several("Statuses to leave out", "words"),
+    "other_statuses": _several("Other columns that mark cancelled rows", "columns"),
     "refunds": _one_of("A negative amount is a refund", True, False),
     "guests": _several("User ids that stand for nobody", "ids"),
     "levels": _several("Rating words, from lowest to highest", "words"),
@@ -115,6 +116,7 @@ UNRECORDED: dict[str, Any] = {role.keyword: None for role in ROLES if not (role.
     "fill_down": False,
     "refunds": False,
     "guests": [],
+    "other_statuses": [],
     "levels": [],
     "blank_counts": False,
 }

@@ -36,6 +36,8 @@ def _sentence(data: Dataset, pair: int, value: float) -> str:
 
 def _called(noun: str, label: str) -> str:
     """A name speaks for itself, and a code needs its noun."""
-    is_name = "@" in label or (any(map(str.isalpha, label)) and (" " in label or not any(map(str.isdigit, label))))
+    is_name = "@" in label or (
+        any(map(str.isalpha, label)) and (" " in label or not label.isascii() or not any(map(str.isdigit, label)))
+    )
     label = label if len(label) <= _LONGEST_LABEL else f"{label[:_LONGEST_LABEL]}…"
     return label if is_name else f"{noun} {label}"

@@ -14,7 +14,7 @@ from recsys_core.data.reading.columns.vocabulary import LIKE_ORDER, OTHER_DATE, 
 from recsys_core.data.reading.columns.weighing import could_be_ids, looks_like_order, weigh
 from recsys_core.data.reading.columns.wording import is_lending
 from recsys_core.data.reading.decisions import Decisions, listed, look_up
-from recsys_core.data.reading.values.event_words import EVENT_WORDS, is_void
+from recsys_core.data.reading.values.event_words import EVENT_WORDS, is_void, undoes
 from recsys_core.data.reading.values.grades import MOST_LEVELS
 
 MOST_WEIGHED = 200  # columns; those further right get a role only if the caller gives it
@@ -22,7 +22,21 @@ _NUMBERING = re.compile(r"(id|no|num|number|order|position|rank|month|day|hour|w
 _OPINION = "feedback|vote|liked?|pref|thumb|reaction|swipe|opinion|sentiment|satisfaction"
 _OF_THE_PERSON = f"{USER}|account|subscription|membership"
 _OTHER_PIECES = "stock|hand|avail|inventory|refund|return|cancel|min|max|pack|total"
-_NOT_IDS = {"pieces", "rating", "count", "value", "time", "event", "aside", "category", "price", "amount", "status"}
+_NOT_IDS = {
+    "pieces",
+    "seller",
+    "rating",
+    "count",
+    "value",
+    "time",
+    "event",
+    "aside",
+    "category",
+    "price",
+    "amount",
+    "status",
+}
+_FREE_TEXT = {"name", "category", "aside"}
 _WEIGHED = (*ID_KEYWORDS, "order")
 _NEEDS_IDS = ("status", "price", "amount")
 _PLAIN_WIDTH, _LOWEST_TOP, _FEW_ROWS = 4, 5, 5
@@ -42,6 +56,7 @@ class Casting:
         self.columns = columns[:MOST_WEIGHED] + given
         self.evidence = Evidence(self.columns)
         self.headed = any(column.roles.keys() & {"user", "item"} for column in self.columns)
+        self.other_statuses: list[Profile] = []  # that also mark some rows as cancelled
         self._dates: list[Profile] = []  # with no heading to say what they are
         self._by_heading()
         self._find_ids()
@@ -90,7 +105,14 @@ class Casting:
         self._give(
             "value", [column for column in self._named("pieces", Holds.NUMBERS) if not _says(column, _OTHER_PIECES)]
         )
-        self._give("value", [column for column in self._named("event") if column.is_graded])
+        self._give(
+            "value",
+            [
+                column
+                for column in self._named("event")
+                if column.is_graded and len(column.numbers) > NEARLY_ALL * len(column.filled)
+            ],
+        )
         for role in ROLES:
             if role.keyword not in (*_WEIGHED, *_NEEDS_IDS):
                 self._give(role.keyword, self._named(role.keyword, role.holds))
@@ -135,6 +157,7 @@ class Casting:
     def _follows_custom(self, spare: list[Profile]) -> bool:
         if any(column.heading and not column.heading.isdecimal() for column in self.columns):
             return False
+        spare = spare + [column for role in _WEIGHED if (column := self.found.get(role))]
         varied = [column for column in spare if column.distinct > 1 and not column.is_sparse]
         return len(varied) <= _PLAIN_WIDTH and not any(looks_like_order(c, self.columns, spare, None) for c in spare)
 
@@ -221,27 +244,30 @@ class Casting:
     def _find_status(self) -> None:
         value, item = self.found.get("value"), self.found["item"]
         assert item is not None
-        if value and ("rating" in value.roles or value.is_graded):
+        if (value and ("rating" in value.roles or value.is_graded)) or is_lending(
+            tuple(c.heading for c in self.columns)
+        ):
             return
-        lends = is_lending(tuple(column.heading for column in self.columns))
 
         def void_rows(column: Profile) -> int:
             counts = pc.value_counts(column.filled).to_pylist()
             return sum(one["counts"] for one in counts if is_void(one["values"], column.heading))
 
         # A cancelled series or subscription says nothing against the row.
-        worded = [c for c in self.free if c.can_hold(Holds.WORDS) and not _says(c, _OF_THE_PERSON) and not c.is_prose]
-        worded = [
-            c
-            for c in worded
-            if not lends and not self.evidence.determines(item, c) and not c.roles.keys() & {"name", "category"}
+        about_row = [
+            column
+            for column in self.free
+            if (column.can_hold(Holds.WORDS) or (column.is_date and undoes(column.heading)))
+            and not (_says(column, _OF_THE_PERSON) or column.roles.keys() & _FREE_TEXT or column.is_prose)
         ]
-        marked = sorted(
-            filter(void_rows, worded), key=lambda column: ("status" not in column.roles, -void_rows(column))
-        )
-        self._give(
-            "status", marked or [c for c in self._named("status", Holds.WORDS) if c in worded and not c.is_numeric]
-        )
+        marked = [column for column in about_row if void_rows(column) and not self.evidence.determines(item, column)]
+        marked.sort(key=lambda column: (column.is_date, "status" not in column.roles, -void_rows(column)))
+        named = [
+            column for column in self._named("status", Holds.WORDS) if column in about_row and not column.is_numeric
+        ]
+        self._give("status", [column for column in marked if not column.is_date] or named)
+        others = [column for column in marked if column in self.free and void_rows(column) < len(column.sample) / 2]
+        self.other_statuses = [c for c in others if _says(c, "status|state") or undoes(c.heading)]
 
     def plausible(self, role: str) -> list[Profile]:
         """Every column, for a question: the suggested one first, and those that cannot hold the role last."""

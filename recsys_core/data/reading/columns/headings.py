@@ -35,6 +35,9 @@ _PATTERNS = {role.keyword: role.headings for role in ROLES} | {
         "|(number|num|n)?(of)?rated|(number|num|n)(of)?ratings|comments?|notes|progress|duration(inseconds)?"
         "|currency|region|payment(method|type)|ipaddress",
     ),
+    "seller": (
+        f"(store|shop|branch|outlet|till|register|cashier|staff|salesperson|vendor|warehouse|channel)(name|{ID})?",
+    ),
     # What a survey tool records about an answer. A film may have such a name too.
     "bookkeeping": ("status|finished|completed?|consent|lastpage|seed|attempt|responsetype|collectorid|.*language",),
     "row": (rf"id|no|nr|index|row(id|names|number)?|unnamed\d+|(response|submission|entry)id|({ORDER})?line{ID}?",),

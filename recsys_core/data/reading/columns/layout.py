@@ -6,13 +6,14 @@ from recsys_core.data.reading.columns.evidence import Evidence
 from recsys_core.data.reading.columns.headings import WEAK_USER
 from recsys_core.data.reading.columns.profiles import NEARLY_ALL, Profile, best_named
 from recsys_core.data.reading.decisions import Decisions, Option, listed
+from recsys_core.data.reading.values.grades import MOST_LEVELS
 from recsys_core.data.reading.values.scale import SCALE_TOP
 
 LABEL_COLUMNS = 40  # the labels of a wide sheet are sought among this many columns
 _MOST_COLUMNS = 0.7  # the share of a sheet's columns that hold ratings
 _IDS_COMPARED = 12
 _LONG_WIDTH = 4  # user, item, value and time
-_ALSO_TITLES = {"amount", "status", "bookkeeping", "pieces"}
+_ALSO_TITLES = {"amount", "status", "bookkeeping", "pieces", "seller"}
 _LAYOUTS = (
     Option("long", "One row for each rating or click"),
     Option("users_in_rows", "One row for each user, one column for each item"),
@@ -50,6 +51,8 @@ def _is_wide(columns: list[Profile]) -> bool:
     labels = [column for column in columns if not column.is_empty and column not in cells]
     if _has_repeating_ids(columns, cells):
         return False
+    if with_shared_answers(columns) and not items:
+        return True
     # With no labels at all, only the gaps tell a narrow sheet from a long table of small ids.
     if all(column.heading and not column.roles and column.is_small_scale for column in columns):
         return len(columns) > _LONG_WIDTH or any(len(column.filled) < len(column.sample) for column in columns[:2])
@@ -69,6 +72,17 @@ def _is_wide(columns: list[Profile]) -> bool:
         alike = all(column.is_small_scale or column.is_empty for column in cells)
         return len(cells) > 1 and one_row_each and alike
     return one_row_each or len(cells) > _MOST_COLUMNS * len(columns)
+
+
+def with_shared_answers(columns: list[Profile]) -> list[Profile]:
+    """Three or more columns filled with the same few words are a survey's questions, whatever the words mean."""
+    few = [
+        c for c in columns if c.heading and 1 < c.distinct <= min(MOST_LEVELS, len(c.filled) / 2) and not c.is_numeric
+    ]
+    words = {column: set(column.filled.to_pylist()) for column in few}
+    groups = ([other for other in few if len(words[one] & words[other]) > len(words[other]) / 2] for one in few)
+    largest = max(groups, key=len, default=[])
+    return largest if len(largest) >= max(_LONG_WIDTH - 1, len(columns) / 2) else []
 
 
 def _has_repeating_ids(columns: list[Profile], cells: list[Profile]) -> bool:

@@ -3,14 +3,23 @@
 from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from recsys_core.data.reading.cells import as_text, compact
-from recsys_core.data.reading.columns.profiles import Profile
+from recsys_core.data.reading.columns.profiles import Profile, profile
 from recsys_core.data.reading.decisions import Decisions, Option
 from recsys_core.data.reading.size import check_bytes, check_shape
 from recsys_core.data.reading.table import Table
 from recsys_core.data.reading.values.item_lists import LIST_SEPARATORS, split_lists
+
+
+def with_numbered_baskets(table: Table) -> Table:
+    """A lone column of lists is a basket on each line."""
+    if table.cells.num_columns > 1 or not profile(table)[0].list_separator:
+        return table
+    cells = pa.table({"basket": np.arange(1, len(table) + 1), "items": table.cells[0]})
+    return replace(table, cells=cells, headings=tuple(cells.column_names))
 
 
 def one_item_a_row(table: Table, item: Profile, decisions: Decisions) -> tuple[Table, np.ndarray | None]:

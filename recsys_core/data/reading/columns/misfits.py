@@ -35,7 +35,9 @@ def _titles(columns: list[Profile]) -> Profile | None:
     ):
         return None
     names = [c for c in columns if "name" in c.roles] if headed else [c for c in columns[1:3] if c.is_wordy]
-    title = next((c for c in names if c is not key and _nearly_unique(c) and not c.is_numeric), None)
+    title = next(
+        (c for c in names if c is not key and _nearly_unique(c) and not (c.is_numeric or c.list_separator)), None
+    )
     if title is None:
         return None
     scales = [c for c in columns if c is not key and c.is_small_scale and not c.roles]

@@ -100,7 +100,8 @@ def _possible_orders(
         and not (people and all(plain.fails_to_determine(column, person) for person in people))
     ]
     if named:
-        return [*best_named(named, "order")[:_MOST_ORDERS]]
+        with_several_lines = [column for column in named if not column.never_repeats and not column.is_sparse]
+        return [*best_named(with_several_lines or named, "order")[:_MOST_ORDERS]]
     unnamed = [c for c in pool[:_MOST_CANDIDATES] if not _names_person(c) and "item" not in c.roles and could_be_ids(c)]
     found = [column for column in unnamed if looks_like_order(column, columns, people or pool, time)]
     return [None, *sorted(found, key=lambda column: -column.distinct)[:_MOST_ORDERS]]

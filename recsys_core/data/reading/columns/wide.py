@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from recsys_core.data.reading.cells import NO_VALUE, as_text, encode, flags, is_among, is_blank, tidy
 from recsys_core.data.reading.columns.headings import WEAK_USER
-from recsys_core.data.reading.columns.layout import LABEL_COLUMNS
+from recsys_core.data.reading.columns.layout import LABEL_COLUMNS, with_shared_answers
 from recsys_core.data.reading.columns.profiles import Profile, best_named, first_name
 from recsys_core.data.reading.decisions import Decisions, Option, listed, look_up
 from recsys_core.data.reading.refusal import Refusal
@@ -110,10 +110,12 @@ def _is_corner(column: Profile, columns: list[Profile]) -> bool:
 def _ignored(table: Table, columns: list[Profile], top: float, decisions: Decisions) -> list[str]:
     if "ignore" in decisions.given:
         decisions.given["ignore"] = [look_up("ignore", one, table.columns) for one in decisions.given["ignore"]]
+    questions = with_shared_answers(columns)
     plain = [
         column.name
         for column in columns
         if not column.is_empty
+        and column not in questions
         and (
             not len(column.numbers)
             or (not column.is_numeric and column.distinct - len(np.unique(column.numbers)) > 3)
@@ -139,10 +141,11 @@ def _is_bookkeeping(column: Profile, columns: list[Profile]) -> bool:
     among_text = column in before and any(
         not other.is_numeric and not other.is_empty for other in before[before.index(column) :]
     )
+    is_flag = column.share("[01]|true|false") == 1
+    is_constant = column.distinct == 1 and len(column.filled) == len(column.sample) > _ENDS
     if "bookkeeping" in column.roles:
-        return among_text or column.distinct == 1 or (column in before and column.share("[01]|true|false") == 1)
-    is_id = column.roles.get("user") == 0 and not column.is_small_scale
-    return is_id or (among_text and column.distinct == 1 and len(column.filled) == len(column.sample) > _ENDS)
+        return among_text or is_constant or (column in before and (is_flag or not column.is_small_scale))
+    return (among_text and (is_flag or is_constant)) or (column.roles.get("user") == 0 and not column.is_small_scale)
 
 
 def _column_ids(grid: list[Profile]) -> list[str]:

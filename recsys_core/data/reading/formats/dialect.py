@@ -16,7 +16,7 @@ from recsys_core.limits import MEGABYTE
 SEPARATORS = {"::": "Two colons", "\t": "Tab", ";": "Semicolon", "|": "Pipe", ",": "Comma", " ": "Space"}
 HEAD_LINES, _FEWEST_LINES, _HEAD_BYTES, _LONGEST_LINE = 200, 4, MEGABYTE, 20 * MEGABYTE
 csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_LINE))  # a long review is still a cell
-_PADDED_SHARE, _SPACE_HANDICAP = 0.6, 2.5
+_PADDED_SHARE, _SPACE_HANDICAP, _ANY_FIT = 0.6, 2.5, 0.3
 _STAND_IN = "\x1f"  # CSV parsers take a separator of one byte only
 
 
@@ -77,7 +77,8 @@ def find_dialect(text: bytes, decisions: Decisions) -> Dialect:
     if declared := re.match(rb'"?sep=([!#-~\t])', head, re.I):
         guess = declared[1].decode()
     else:
-        guess = max(SEPARATORS, key=lambda separator: _fit(head, separator))
+        fits = {separator: _fit(head, separator) for separator in SEPARATORS}
+        guess = max(fits, key=fits.__getitem__) if max(fits.values()) > _ANY_FIT else ","
     separator = decisions.decide("separator", guess, [Option(*pair) for pair in SEPARATORS.items()])
     if (not separator.isprintable() and separator not in "\t\x01\x1f") or '"' in separator:
         raise Refusal(f"{separator!r} cannot be the separator.", "separator")

@@ -34,6 +34,8 @@ _WORD = re.compile(
 )
 _SIGNS = "®™©°€£¥–—‘’“”„«»…´·•¡¿ºª\xa0・、。「」（）"
 _NOT_AT_ANY_WORD = re.compile(r"^[²³½¼¾×µ§±]$|^[a-z]{0,2}[²³×][a-z]?$|^µ[a-z]$")
+# Turkish read wrongly has letters of Icelandic, Czech or Romanian, with none of their others.
+_FOR_TURKISH, _IN_THEIR_COMPANY = set("ýþðţđ"), set("áíóúăčšž")
 _SCRIPTS_TOGETHER = {"HIRAGANA": "CJK", "KATAKANA": "CJK", "KATAKANA-HIRAGANA": "CJK", "IDEOGRAPHIC": "CJK"}
 
 
@@ -100,6 +102,9 @@ def _shown(words: list[bytes], encoding: str) -> list[str]:
 
 def _are_legible(words: list[bytes], encoding: str) -> bool:
     slips = sum(not _is_legible(word, encoding) for word in words)
+    letters = set(b"".join(words).decode(encoding, "replace").lower())
+    if letters & _FOR_TURKISH and not letters & _IN_THEIR_COMPANY:
+        return False
     return not words or (bool(_shown(words, encoding)) and slips <= _FEW_SLIPS * len(words))
 
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from itertools import zip_longest
+from operator import or_
 from statistics import median
 
 from recsys_core.data.reading.cells import NO_VALUE
@@ -182,4 +183,7 @@ def _stands_apart(row: Row, body: list[Row]) -> bool:
         return all(other[0] != "0" for other in body)
     if len(body) < _ROWS_TO_JUDGE or any(map(_has_digit, row)):
         return False
-    return all(cell not in below and len(set(below)) < len(below) / 2 for cell, below in columns)
+    repeating = [len(set(below)) < len(below) / 2 for _, below in columns]
+    unlike = [" " not in cell and _mostly(below, lambda one: " " in one or _has_digit(one)) for cell, below in columns]
+    fresh = all(cell not in below for cell, below in columns)
+    return fresh and (any(repeating) or len(unlike) > 1) and all(map(or_, repeating, unlike))

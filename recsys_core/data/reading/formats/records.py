@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from recsys_core.errors import DataError
 from recsys_core.limits import MEGABYTE, Limits
 
 _START = re.compile(rb'\s*(\[\s*)?\{\s*["}]')
-_WRAPPER = re.compile(rb'\s*\{\s*"[^"]{1,40}"\s*:\s*(?=\[\s*\{)')  # {"data": [ … ]}
+_Record = tuple[int, dict[str, Any]]  # with its line
 _BETWEEN = re.compile(r"[\s,\[\]]*")
 _LARGEST_RECORD, _MOST_KEYS, _BATCH_CELLS = 8 * MEGABYTE, 1000, 100_000
 # Numbers stay as they are written, so that a long id keeps its digits.
@@ -41,7 +42,7 @@ def from_json(text: bytes, decisions: Decisions, limits: Limits) -> Table:
         batch.clear()
 
     try:
-        for line, record in _records(_unwrapped(text)):
+        for line, record in _unwrapped(_records(text)):
             batch.append(cells := _flattened(record))
             lines.append(line)
             if not keys.keys() >= cells.keys():
@@ -66,15 +67,17 @@ def _headings(keys: list[str]) -> tuple[str, ...]:
     return tuple(key.encode(errors="replace").decode().strip() for key in keys)
 
 
-def _unwrapped(text: bytes) -> bytes:
-    """Without an object whose one entry is the list."""
-    wrapper, end = _WRAPPER.match(text[:1000]), re.search(rb"\]\s*(\})\s*$", text[-100:])
-    if wrapper and end and not re.search(rb"\}\s*\n\{", text):
-        return b"\n" * wrapper[0].count(b"\n") + text[wrapper.end() : text.rindex(b"}")]
-    return text
+def _unwrapped(records: Iterator[_Record]) -> Iterable[_Record]:
+    """A lone object, such as {"count": 2, "results": [ … ]}, stands for its longest list of records."""
+    first = list(islice(records, 2))
+    if len(first) != 1:
+        return chain(first, records)
+    lists = [one for one in first[0][1].values() if isinstance(one, list) and all(isinstance(r, dict) for r in one)]
+    lists.sort(key=len)
+    return list(enumerate(lists[-1], 1)) if any(lists) else first
 
 
-def _records(text: bytes) -> Iterator[tuple[int, dict[str, Any]]]:
+def _records(text: bytes) -> Iterator[_Record]:
     """Each record with its line. Only a little of the text is decoded at a time."""
     rest, line, failure = "", 1, ""
     for block in decoded(text, "utf_8"):

@@ -14,7 +14,7 @@ from recsys_core.data.reading.values.identifiers import Ids
 
 _TOTALS = ("total", "totals", "total:", "grand total", "sum", "average", "avg", "mean", "gesamt", "summe")
 _NOBODY = (*NO_VALUE[1:], "guest", "anonymous", "unknown", "undefined", "(not set)")
-_NO_NUMBER = re.compile("0+|-1")
+_NO_NUMBER = re.compile("0+|-1|9{4,}")
 _LAST_ROWS, _IDS_OFFERED, _LONGEST_ID, _FAR_BUSIER = 3, 50, 60, 3
 _ENOUGH_IDS = 20  # to tell an odd one from the rest
 
@@ -89,8 +89,8 @@ def _is_guest(text: str, code: int, ids: Ids, counts: np.ndarray) -> bool:
         return CELLS.meaning("".join(words_of(text[:_LONGEST_ID]))) == "guest" and counts[code] > 1
     others = np.delete(counts, code)
     counted_from_it = text != "-1" and is_among(pc.utf8_ltrim(ids.texts, "0"), ("1", "2", "3")).any()
-    if counted_from_it:
-        return bool(counts[code] >= _ENOUGH_IDS and counts[code] > _FAR_BUSIER * others.max())
+    if counted_from_it or text.startswith("9"):
+        return bool(counts[code] >= _ENOUGH_IDS and counts[code] > _FAR_BUSIER * others.max(initial=0))
     return len(others) > 1 and bool(counts[code] > 1 and counts[code] >= np.median(others))
 
 

@@ -8,11 +8,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from recsys_core.data.reading.cells import NO_VALUE, Column, as_text, encode, folded, tidy
+from recsys_core.data.reading.cells import NO_VALUE, Column, as_text, encode, flags, folded, is_blank, matches, tidy
 from recsys_core.data.reading.decisions import Decisions, Option, listed
 from recsys_core.data.reading.lexicon import CELLS
 from recsys_core.data.reading.refusal import Refusal
 from recsys_core.data.reading.rows.entries import Entries
+from recsys_core.data.reading.rows.orders import sources_in_order
+from recsys_core.data.reading.values.dates import DATE
 
 EVENT_WORDS = (
     r"(page|product|item)?[-_ ]?(view|click|visit|play|watch|listen|like|purchase|order|share|download)(e?d|s)?"
@@ -21,6 +23,7 @@ EVENT_WORDS = (
 # These show no interest, or take it back.
 _AGAINST = re.compile(r"remov|return|refund|cancel|dislik|unlik|unfollow|unsub|skip|delet|impression|thumbs.?down")
 _YES = ("yes", "y", "true", "t", "1", "x", "ja", "oui", "sí", "si", "sim", "да")
+_DATE = re.compile(DATE, re.I)
 _MOST_WORDS = 200
 
 
@@ -67,8 +70,8 @@ def undoes(word: str) -> bool:
 
 
 def is_void(word: str, heading: str) -> bool:
-    """Under a heading such as "Cancelled", a yes is enough."""
-    return undoes(word) or (word.casefold() in _YES and undoes(heading))
+    """Under a heading such as "Cancelled", a yes or a date is enough."""
+    return undoes(heading if word.casefold() in _YES or _DATE.fullmatch(word) else word)
 
 
 def is_purchase(word: str) -> bool:
@@ -95,8 +98,22 @@ def keep_chosen_events(entries: Entries, decisions: Decisions) -> None:
 
 
 def leave_out_void(entries: Entries, decisions: Decisions) -> None:
-    if "status" not in entries.cells:
-        return
+    if "status" in entries.cells:
+        _by_status(entries, decisions)
+    for heading in decisions.chosen("other_statuses") or ():
+        codes, distinct = encode(entries.table.cells[heading])
+        texts = tidy(as_text(distinct))
+        dated = matches(texts, DATE)
+        words = texts.filter(~dated)[:_MOST_WORDS].to_pylist()
+        void = [word for word in words if is_void(word, heading)]
+        rows = (flags(pc.is_in(texts, pa.array(void, pa.string()))) | (dated & undoes(heading)))[codes]
+        if entries.order is not None and decisions.chosen("fill_down"):
+            source = sources_in_order(entries.order, is_blank(texts)[codes])
+            rows = rows if source is None else rows[source]
+        entries.leave_out(rows, f"with {listed(void, 6) if void else 'a date'} under “{heading}”")
+
+
+def _by_status(entries: Entries, decisions: Decisions) -> None:
     status, heading = _Words.of(entries.cells["status"], "status"), decisions.chosen("status")
     options = status.options()
     status.check_given("void", "status", decisions)

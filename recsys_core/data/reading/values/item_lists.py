@@ -6,7 +6,15 @@ import pyarrow.compute as pc
 
 from recsys_core.data.reading.cells import encode, matches
 
-LIST_SEPARATORS = {"|": "Pipe", ";": "Semicolon", "\n": "Line break", ",": "Comma", " ": "Space"}
+LIST_SEPARATORS = {
+    "|": "Pipe",
+    ";": "Semicolon",
+    "\n": "Line break",
+    ",": "Comma",
+    " / ": "Slash",
+    " + ": "Plus",
+    " ": "Space",
+}
 _SOME_CELLS, _FEWEST_LISTS, _WANDERING = 0.2, 3, 0.4
 _CODES = r"\[?([a-z]{0,4}[-_]?\d+ ?)+\]?"
 

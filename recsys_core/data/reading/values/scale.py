@@ -14,6 +14,7 @@ MARKERS = (-9999, -999, -99, -98, -9, -1, 97, 98, 99, 998, 999, 9999)
 SCALE_TOP = 10  # the highest rating of the usual scales
 _SLIP_SHARE, _NEAR_TOP = 0.01, 0.8
 _FAR, _FEWEST_STEPS, _MOST_CODES, _ENOUGH_RATINGS = 3, 3, 3, 12
+_SEVEN_STEPS_AND_NINE = [6, 7, 9]
 _USUAL_SCALES = ((0, 1), (1, 5), (0.5, 5), (0, 5), (1, 10), (0, 10), (-1, 1), (-10, 10), (0, 100))
 
 
@@ -56,6 +57,8 @@ class Levels(NamedTuple):
 
     def outliers(self) -> list[float]:
         """The few whole numbers, such as 9 or 98, that lie well above the unbroken steps of a short scale."""
+        if self.values[-3:].tolist() == _SEVEN_STEPS_AND_NINE and self.total >= _ENOUGH_RATINGS * _FEWEST_STEPS:
+            return [self.high]
         gaps = np.flatnonzero(np.diff(self.values) >= _FAR)
         if not len(gaps) or self.total < _ENOUGH_RATINGS:
             return []

@@ -66,8 +66,8 @@ def _suspects(levels: Levels, entries: Entries) -> list[Marker]:
         return []
     reach = max(rest.high, -rest.low)
     suspects = outliers + [marker for marker in MARKERS if levels.times(marker) and abs(marker) > 2 * reach]
-    if rest.low > 0 and levels.times(-1) and rest.high > 2:
-        suspects.append(-1)
+    if rest.low > 0 and rest.high > 2:
+        suspects += [marker for marker in MARKERS if marker < 0 and levels.times(marker)]
     if zeros := levels.times(0):
         in_survey = entries.fills_sheet or (entries.sheet_fill > 1 / 2 and len(rest.values) > 2)
         if (rest.low > 0 and in_survey) or (_is_piled(levels, rest) and (rest.low > 0 or zeros > levels.total / 3)):
