@@ -29,6 +29,7 @@ class Ials(Timed, FactorAlgorithm):
     summary = "Fits every cell of the table, trusting clicks more than blanks. Often makes the best lists."
     formula = r"x_{ui} = b_i + w_u \cdot h_i"
     unlearnt = (*Timed.unlearnt, "popularity_weight")
+    is_linear = True
     textbook: ClassVar[Mapping[str, Any]] = {"popularity_weight": 0.0}
 
     factors: int = settings.factors(64)
@@ -73,7 +74,7 @@ class Ials(Timed, FactorAlgorithm):
         """The values of `rows` are c·p, and `extra` is c − 1."""
         with serial_blas:
             gram = pad(other.T @ other)
-        gram[np.diag_indices_from(gram)] += max(self.regularization, 1e-4)
+        gram[np.diag_indices_from(gram)] += self._penalty
         gram_rows = np.arange(self.factors, dtype=np.uint32)
 
         def solve(edges: tuple[int, int]) -> None:
@@ -96,6 +97,15 @@ class Ials(Timed, FactorAlgorithm):
         total = int(work.sum()) * self.factors
         edges = equal_work(work, 1 if total < 300_000 else 2 * (1 + total // 20_000_000)).tolist()
         run_tasks(solve, list(pairwise(edges)))
+
+    @property
+    def _penalty(self) -> float:
+        return max(self.regularization, 1e-4)
+
+    def shares(self, model: FactorModel, history: History) -> np.ndarray:
+        confidence, own = self._confidences(history.rows), model.h[history.items].astype(float)
+        gram = model.item_gram + (own.T * (confidence - 1)) @ own + self._penalty * np.eye(self.factors)
+        return np.linalg.solve(gram, own.T * confidence * history.weights).T
 
     def _biases(self, clicks: Dataset) -> Biases:
         shares = clicks.item_counts / np.count_nonzero(clicks.user_counts)
@@ -125,9 +135,3 @@ class Ials(Timed, FactorAlgorithm):
                 biases=biases,
                 learnt_users=clicks.user_counts > 0,
             )
-
-    def fold_in(self, model: FactorModel, newcomer: History) -> tuple[np.ndarray, float]:
-        confidence = self._confidences(newcomer.rows).astype(np.float32)
-        w, row = padded(1, self.factors), Rows.single(newcomer.items, confidence * newcomer.weights)
-        self._solve(row, confidence - 1, w, pad(model.h), 2 * self.factors)
-        return w[0, : self.factors], 0.0

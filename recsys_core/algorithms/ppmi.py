@@ -26,6 +26,7 @@ class Ppmi(Timed, FactorAlgorithm):
     summary = "Places items close when they turn up together more than chance would have it, as word2vec does words."
     formula = r"x_{ui} = b_i + \Big(\frac{1}{|I_u|} \sum_{j \in I_u} h_j\Big) \cdot h_i"
     log_scores = True
+    is_linear = True
     textbook: ClassVar[Mapping[str, Any]] = {"popularity_weight": 0.0, "min_together": 1}
 
     factors: int = settings.factors(32)
@@ -86,5 +87,5 @@ class Ppmi(Timed, FactorAlgorithm):
         biases = Biases.flat(data, item=self.popularity_weight * np.log(np.maximum(clicks.item_counts, 1)))
         yield FactorModel(algorithm=self, train=data, w=w, h=h, biases=biases, learnt_users=clicks.user_counts > 0)
 
-    def fold_in(self, model: FactorModel, newcomer: History) -> tuple[np.ndarray, float]:
-        return newcomer.weights @ model.h[newcomer.items] / max(np.count_nonzero(newcomer.signs > 0), 1), 0.0
+    def shares(self, model: FactorModel, history: History) -> np.ndarray:
+        return history.weights[:, None] * model.h[history.items] / max(np.count_nonzero(history.signs > 0), 1)

@@ -30,6 +30,7 @@ class Svd(Timed, FactorAlgorithm):
     summary = "Compresses the whole table to its strongest patterns in one step, treating blanks as values."
     formula = r"\hat r_{ui} = c_{ui} + (U \Sigma V^\top)_{ui}"
     rates = True
+    is_linear = True
     textbook: ClassVar[Mapping[str, Any]] = {"factors": 2, "center": "overall"}
 
     factors: int = settings.factors(16)
@@ -64,10 +65,16 @@ class Svd(Timed, FactorAlgorithm):
             centring=centring,
         )
 
+    def shares(self, model: Any, history: History) -> np.ndarray:
+        values = (
+            model.centring.for_newcomer(history.rows).deviations(history.rows)
+            if model.predicts_ratings
+            else history.weights
+        )
+        return _project(values[:, None] * model.h[history.items], model.singular_values)
+
     def fold_in(self, model: Any, newcomer: History) -> tuple[np.ndarray, float]:
-        centring = model.centring.for_newcomer(newcomer.rows)
-        values = centring.deviations(newcomer.rows) if model.predicts_ratings else newcomer.weights
-        return _project(values @ model.h[newcomer.items], model.singular_values), centring.biases.user[0]
+        return super().fold_in(model, newcomer)[0], model.centring.for_newcomer(newcomer.rows).biases.user[0]
 
 
 def _project(products: np.ndarray, singular_values: np.ndarray) -> np.ndarray:

@@ -18,8 +18,11 @@ from recsys_core.models.terms import Term, bias_terms
 
 class FactorMethod(Method, Protocol):
     constant_term: ClassVar[str]
+    is_linear: ClassVar[bool]
 
     def fold_in(self, model: FactorModel, newcomer: History) -> tuple[np.ndarray, float]: ...
+
+    def shares(self, model: FactorModel, history: History) -> np.ndarray: ...
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -99,6 +102,27 @@ class FactorModel(Model):
         return base + [
             Term(f"Factor {k + 1}", own[k] * theirs[k], "factor", k, own[k], theirs[k]) for k in range(len(own))
         ]
+
+    @property
+    def influences_are_exact(self) -> bool:
+        return self.algorithm.is_linear
+
+    def _influences(self, user: int, items: np.ndarray) -> np.ndarray:
+        history, table = self.history_of(user), np.zeros((len(items), self.known.user_counts[user]))
+        telling = history.telling(self.algorithm.settings.get("liked"))
+        shares = self.algorithm.shares(self.trained or self, telling)
+        table[:, np.searchsorted(history.items, telling.items)] = self.unit * self.h[items] @ shares.T
+        return table
+
+    @cached_property
+    def average_user(self) -> np.ndarray:
+        return self.w.sum(0, float) / np.count_nonzero(self.train.user_counts)
+
+    @cached_property
+    def item_gram(self) -> np.ndarray:
+        """HᵀH"""
+        with serial_blas:
+            return (self.h.T @ self.h).astype(float)
 
     def related_items(self, items: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:
         return nearest_vectors(self.h, self.train.item_counts, items, n)

@@ -94,6 +94,22 @@ class Model(Scorer):
         users, items = self._pair_positions([user], [item])
         return as_frame(self.terms(users[0], items[0]))
 
+    def because(self, user: Any, item: Any) -> pd.DataFrame:
+        """The user's own liked items that raise this score, strongest first: columns item and weight."""
+        (position,), items = self._pair_positions([user], [item])
+        own, weights = self.raising(position, items) if position >= 0 else (np.zeros(0, int), np.zeros((1, 0)))
+        order = np.argsort(-weights[0], kind="stable")[: np.count_nonzero(weights[0])]
+        return pd.DataFrame({"item": self.train.items.ids[own[order]], "weight": weights[0, order]})
+
+    def raising(self, user: int, items: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The user's items, and `influences` where they are positive and the user liked the item and kept it."""
+        known, rows, history = self.known, self.known.rows_of(user), self.history_of(user)
+        lines = [line for line in (self.train.liked_from, self.algorithm.settings.get("liked")) if line is not None]
+        liked = (history.signs > 0) & ~known.returned[rows]
+        if lines and known.kind == "ratings":
+            liked &= known.value[rows] >= max(lines)
+        return history.items, np.maximum(self.influences(user, items), 0) * liked
+
     def similar_items(self, item: Any, n: int = 10) -> pd.DataFrame:
         """Columns item, rank and similarity."""
         check_length(n)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import ClassVar, Protocol
+from typing import ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
@@ -21,6 +21,13 @@ from recsys_core.models.terms import Term, bias_terms, fallback_term
 
 # On clicks, items that no neighbour has are ordered by popularity, scaled to stay below any real score.
 _POPULARITY_CEILING = 1e-9
+
+
+class _Votes(NamedTuple):
+    others: np.ndarray
+    shares: np.ndarray  # of the score
+    similarity: np.ndarray
+    values: np.ndarray
 
 
 class NeighbourMethod(Method, Protocol):
@@ -155,20 +162,48 @@ class NeighbourModel(Model):
             unsupported = np.abs(scores) <= _POPULARITY_CEILING * trend
         return unsupported | ~self.covers(users, items)
 
-    def _terms(self, user: int, item: int) -> list[Term]:
-        row, column = (user, item) if self.by_users else (item, user)
-        entries = self._voters.entries(column)
-        voters, votes = self._voters.columns[entries], self._voters.values[entries].astype(float)
-        others, similarity = self.similarity.nearest(row, self._listed)
-        voted = np.flatnonzero(np.isin(others, voters))[: self.algorithm.neighbors]
-        others, similarity = others[voted], similarity[voted].astype(float)
-        values = votes[np.searchsorted(voters, others)]
+    def _votes(self, user: int, items: np.ndarray) -> Iterator[_Votes]:
+        """For each item, the neighbours that have a say in the user's score."""
+        lists = self.similarity.table(np.array([user]) if self.by_users else items, self._listed)
+        for place, item in enumerate(items):
+            listed, entries = (
+                slice(*lists.indptr[0 if self.by_users else place :][:2]),
+                self._voters.entries(item if self.by_users else user),
+            )
+            voters, votes = self._voters.columns[entries], self._voters.values[entries].astype(float)
+            voted = np.flatnonzero(np.isin(lists.indices[listed], voters))[: self.algorithm.neighbors]
+            others, similarity = lists.indices[listed][voted], lists.data[listed][voted].astype(float)
+            values = votes[np.searchsorted(voters, others)]
+            weight = np.abs(similarity).sum() + self.algorithm.damping if self.predicts_ratings else 1
+            yield _Votes(others, similarity * values / (weight or 1), similarity, values)
 
-        weight = np.abs(similarity).sum()
-        if not weight:
+    def _influences(self, user: int, items: np.ndarray) -> np.ndarray:
+        """A neighbour's vote is shared among the items that make them alike."""
+        entries = self.by_user.entries(user)
+        own, values = self.by_user.columns[entries], self.by_user.values[entries]
+        table = np.zeros((len(items), len(own)))
+        if not self.by_users:
+            for row, votes in zip(table, self._votes(user, items), strict=True):
+                row[np.searchsorted(own, votes.others)] = votes.shares
+            return table
+        theirs = self._voters.matrix(len(self.train.users))[own].T.tocsr()
+        theirs.data = (
+            np.ones_like(theirs.data) if self.similarity.rule.ignore_values else theirs.data * values[theirs.indices]
+        )
+        for row, votes in zip(table, self._votes(user, items), strict=True):
+            common = theirs[votes.others]
+            likeness = common.sum(1)
+            row[:] = (votes.shares / np.where(likeness, likeness, np.inf)) @ common
+        return table
+
+    def _terms(self, user: int, item: int) -> list[Term]:
+        row, (others, shares, similarity, values) = (
+            user if self.by_users else item,
+            next(self._votes(user, np.array([item]))),
+        )
+        if not similarity.any():
             base = self.centring.biases.pairs(user, item) if self.predicts_ratings else self._faint_popularity(item)
             return [fallback_term(float(base), self.predicts_ratings, "no neighbour has anything to say")]
-        shares = similarity * values / (weight + self.algorithm.damping if self.predicts_ratings else 1)
         labels = (self.train.users if self.by_users else self.items).labels
         details = zip(others, shares, similarity, values, self.similarity.overlap(row, others), strict=True)
         return bias_terms(self.centring.biases, user, item, self.predicts_ratings) + [

@@ -174,6 +174,29 @@ class Scorer(ABC):
             terms = [*terms, Term("This item's trend", change, "trend", value=float(self.timing.trend[item[0]]))]
         return terms
 
+    @property
+    def influences_are_exact(self) -> bool:
+        """Whether they are the score's own arithmetic, rather than an estimate of it."""
+        return True
+
+    def influences(self, user: int, items: np.ndarray) -> np.ndarray:
+        """Items × the user's own rows: what each row adds to the taste in each score. No item counts for itself."""
+        own, table = self.known.item[self.known.rows_of(user)], np.zeros((len(items), self.known.user_counts[user]))
+        if user >= 0 and self.informed_users[user] and (seen := self.informed_items[items]).any():
+            with serial_blas:
+                table[seen] = self._influences(user, items[seen])
+        return table * (items[:, None] != own)
+
+    def history_of(self, user: int) -> History:
+        if self.newcomer is not None:
+            return self.newcomer
+        rows, count = self.known.rows_of(user), self.known.user_counts[user]
+        own = self.known.with_rows(np.zeros(count, np.int32), self.known.item[rows], self.known.value[rows])
+        return History(own, np.ones(count, np.float32))
+
+    def _influences(self, user: int, items: np.ndarray) -> np.ndarray | float:
+        return 0.0
+
     def related_items(self, items: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:
         """For each item, the positions (-1 for none) and similarities of the n most alike."""
         return self.item_similarity.nearest_of_each(items, n)

@@ -102,10 +102,6 @@ class Similarity:
         kernels.list_neighbours(rows.astype(np.int64), *arguments, most, starts, keys)
         return Slab(starts, np.sort(keys[: starts[-1]]))
 
-    def nearest(self, row: int, most: int) -> tuple[np.ndarray, np.ndarray]:
-        """Positions and similarities, nearest first."""
-        return kernels.unpack(self.slab(np.array([row]), most).keys)
-
     def nearest_of_each(self, rows: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
         """Two arrays of rows × `most`: positions, with -1 where positive neighbours run out, and similarities."""
         table = replace(self, rule=self.rule._replace(floor=np.float32(0))).table(rows, most)

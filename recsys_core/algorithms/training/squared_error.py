@@ -37,15 +37,22 @@ class SquaredError(DescentRule):
                 return
 
     def fold_in(self, model: FactorModel, newcomer: History) -> tuple[np.ndarray, float]:
-        """Ridge regression on the items' vectors, starting from the average user."""
-        items = newcomer.items
-        unexplained = (newcomer.rows.value - model.biases.mean - model.biases.item[items]) / model.unit
+        average, moves = self._moves(model, newcomer)
+        own = average + moves.sum(0)
+        return own[:-1], float(own[-1]) * model.unit
+
+    def shares(self, model: FactorModel, history: History) -> np.ndarray:
+        return self._moves(model, history)[1][:, :-1]
+
+    def _moves(self, model: FactorModel, history: History) -> tuple[np.ndarray, np.ndarray]:
+        """Ridge regression on the items' vectors: the average user, and each rating's move from there. Biases last."""
+        items = history.items
+        unexplained = (history.rows.value - model.biases.mean - model.biases.item[items]) / model.unit
         design = np.column_stack([model.h[items], np.full(len(items), float(self.bias_rates()[0] > 0))])
-        average = np.append(model.w.sum(0, float) / np.count_nonzero(model.train.user_counts), 0)
+        average = np.append(model.average_user, 0)
         with serial_blas:
             gram = design.T @ design + _NEWCOMER_PENALTY * np.eye(len(average))
-            own = average + np.linalg.solve(gram, design.T @ (unexplained - design @ average))
-        return own[:-1], float(own[-1]) * model.unit
+            return average, np.linalg.solve(gram, design.T * (unexplained - design @ average)).T
 
 
 def item_shrinkage(data: Dataset) -> float:
