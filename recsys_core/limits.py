@@ -34,7 +34,7 @@ class Limits:
 
 
 _HOSTED = Limits(
-    file_mb=100, rows=2_000_000, job_mb=300, job_seconds=120, visitor_mb=200, total_mb=300, idle_seconds=1800
+    file_mb=100, rows=2_000_000, job_mb=300, job_seconds=120, visitor_mb=180, total_mb=200, idle_seconds=1800
 )
 _LOCAL = Limits(
     file_mb=2000,

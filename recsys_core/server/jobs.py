@@ -12,10 +12,11 @@ from recsys_core.compute import Supervisor, supervised, thread_limit
 from recsys_core.errors import PastDeadline
 from recsys_core.evaluation import Training, Tuning
 from recsys_core.limits import MEGABYTE, Cost, app_limits, is_local
-from recsys_core.server.allocator import return_memory
+from recsys_core.server.allocator import collect_and_return_memory, return_memory
 
 _WORKERS = 2
 _LONG_SECONDS = 5
+_HEAVY_SHARE = 0.3  # of the memory for jobs
 
 
 class Stopped(Exception):
@@ -110,6 +111,8 @@ class JobQueue:
             self._waiting.remove(job)
             self._running.append(job)
         try:
+            if job.cost.bytes > _HEAVY_SHARE * app_limits().job_mb * MEGABYTE:
+                collect_and_return_memory()  # the budgets count what was freed as gone
             job.started = time.monotonic()
             with supervised(self._supervisor(job, job.started)):
                 job.work(job)

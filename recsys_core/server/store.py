@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import logging
 import threading
 import time
@@ -12,7 +11,7 @@ from typing import Protocol
 
 from recsys_core.data import loaded_samples
 from recsys_core.limits import MEGABYTE, app_limits
-from recsys_core.server.allocator import keep_heap_small, return_memory
+from recsys_core.server.allocator import collect_and_return_memory, keep_heap_small
 from recsys_core.server.weighing import footprint
 
 _SWEEP_SECONDS = 20
@@ -108,8 +107,7 @@ class Store:
             self.enforce_budgets()  # runs grow as their maps and lists are made
         except Exception:  # the next sweep must still come
             logging.getLogger(__name__).exception("A sweep failed")
-        gc.collect()
-        return_memory()
+        collect_and_return_memory()
 
     def _sweep_for_ever(self) -> None:
         while True:

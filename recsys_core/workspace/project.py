@@ -11,7 +11,7 @@ from recsys_core.evaluation import Diagnosis, Recipe, Run, Trial, Tuning
 from recsys_core.server import footprint, sample_runs
 from recsys_core.workspace.arrivals import Outcome
 
-_SPLIT_BYTES_PER_ROW = 25
+_RUN_BYTES_PER_ROW = 50
 
 
 @dataclass(eq=False)
@@ -103,8 +103,8 @@ class Project:
 
 
 def bytes_needed(data: Dataset, outcome: Outcome | None, run: Run | None = None) -> int:
-    """For an upload with one run. Until that is trained, its split is reckoned at what one usually takes."""
-    return footprint([data, outcome, run]) + (0 if run else _SPLIT_BYTES_PER_ROW * len(data))
+    """For an upload with one run. Until that is trained, it is reckoned at what one usually takes."""
+    return footprint([data, outcome, run]) + (0 if run else _RUN_BYTES_PER_ROW * len(data))
 
 
 def free_name(stem: str, taken: Collection[str], numbered: str = "{} {}") -> str:

@@ -1,3 +1,0 @@
-from recsys_core.workspace import Intake
-
-current_intake = Intake

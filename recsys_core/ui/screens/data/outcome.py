@@ -1,1 +1,0 @@
-from recsys_core.workspace import Outcome, reading_cost  # noqa: F401
