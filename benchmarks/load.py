@@ -51,7 +51,7 @@ def attend(address: str, number: int, upload: bytes | None, until: float, pause:
             visitor.type_number("Factors" if "factors" in algorithm.declared() else "Neighbours", rng.randint(8, 100)),
         )
         trainings.append(visitor.click("Train") + visitor.wait_for_job())
-        if not visitor.shows("Bestsellers managed"):
+        if not visitor.shows("out of 100"):
             visitor.errors.append("Training ended with no verdict")
         if visitor.shows("Your work was freed"):
             visitor.errors.append("A visitor lost what they had on screen")

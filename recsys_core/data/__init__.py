@@ -6,7 +6,7 @@ from recsys_core.data.ids import IdMap, id_list
 from recsys_core.data.nouns import Words, listed
 from recsys_core.data.receipt import Receipt
 from recsys_core.data.rules import NO_RULES, Rules, narrowed
-from recsys_core.data.samples import SAMPLES, load_sample, loaded_samples
+from recsys_core.data.samples import SAMPLES, first_sample, load_sample, loaded_samples
 from recsys_core.data.split_methods import LARGEST_SEED, METHODS, SplitPlan, long_date
 from recsys_core.data.splits import FEWEST_ROWS, Split, for_choosing, last_period, split, split_by, with_period
 
@@ -25,6 +25,7 @@ __all__ = [
     "SplitPlan",
     "Words",
     "check_health",
+    "first_sample",
     "for_choosing",
     "id_list",
     "last_period",

@@ -41,7 +41,6 @@ def _course() -> dict[str, Sample]:
     return {"course": course}
 
 
-# Visitors start on the first.
 SAMPLES: dict[str, Sample] = {
     **_course(),
     "films": Sample(
@@ -80,6 +79,10 @@ SAMPLES: dict[str, Sample] = {
 
 
 _loaded: dict[str, Dataset] = {}
+
+
+def first_sample() -> str:
+    return next(iter(SAMPLES))
 
 
 def load_sample(key: str) -> Dataset:

@@ -10,7 +10,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from recsys_core.algorithms import configure
 from recsys_core.data import Dataset
 from recsys_core.evaluation import Recipe
 from recsys_core.limits import MEGABYTE, app_limits
@@ -200,9 +199,5 @@ class Intake:
 
 def _own_runs(project: Project) -> dict[str, Recipe]:
     """All the runs, unless the only one is that which any page trains unasked."""
-    recipes, first = project.recipes, sample_runs.first_recipe(project.data)
-    if len(recipes) == 1 and (run := project.run):
-        defaults = configure(first.algorithm, run.trial.train)
-        if recipes == {defaults.title: replace(first, settings=defaults.settings)}:
-            return {}
-    return recipes
+    runs = list(project.runs.values())
+    return {} if len(runs) == 1 and sample_runs.is_first_run(runs[0]) else project.recipes

@@ -48,7 +48,7 @@ class Project:
     @property
     def recipe(self) -> Recipe:
         """The selected run's, or else the one to begin with."""
-        return Recipe.of(run) if (run := self.run) else sample_runs.first_recipe(self.data)
+        return Recipe.of(run) if (run := self.run) else Recipe.first(self.data)
 
     @property
     def recipes(self) -> dict[str, Recipe]:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
-from recsys_core.data import SAMPLES, Dataset
+from recsys_core.data import SAMPLES, Dataset, first_sample
 from recsys_core.errors import DataError, TrainingError
 from recsys_core.evaluation import Recipe
 from recsys_core.limits import Cost
@@ -69,7 +69,7 @@ class Workspace:
     def project(self) -> Project:
         with self.lock:
             if self.current not in self.projects:
-                self._open_sample(self.current if self.current in SAMPLES else next(iter(SAMPLES)))
+                self._open_sample(self.current if self.current in SAMPLES else first_sample())
             return self.projects[self.current]
 
     def _open_sample(self, key: str) -> None:

@@ -45,14 +45,14 @@ def test_two_visitors_whose_uploads_differ_in_one_row_each_get_their_own(store):
     data = world()
     changed = data.value.copy()
     row = int(
-        np.flatnonzero(np.isin(data.user * 1000 + data.item, (train := rc.split(data).train).user * 1000 + train.item))[
-            500
-        ]
+        np.flatnonzero(
+            np.isin(data.user * 1000 + data.item, (train := rc.split(data, "random").train).user * 1000 + train.item)
+        )[500]
     )
     changed[row] = 6 - changed[row] or 1 if changed[row] != 3 else 1
     visitors = [visitor(store, one, Recipe("biased_mf")) for one in (data, replace(data, value=changed))]
     for workspace in visitors:
-        alone = rc.fit("biased_mf", rc.split(workspace.project.data).train)
+        alone = rc.fit("biased_mf", rc.split(workspace.project.data, "random").train)
         np.testing.assert_array_equal(workspace.project.run.model.h, alone.h)
         assert len([key for key in workspace.titles if key not in ("films", "shop", "tutorial", "albums")]) == 1
     assert not np.array_equal(*(workspace.project.run.model.h for workspace in visitors))

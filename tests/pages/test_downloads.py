@@ -8,6 +8,7 @@ import pytest
 
 import recsys_core as rc
 from recsys_core.data.splits import SplitPlan
+from recsys_core.evaluation import Goal
 from recsys_core.evaluation.recipe import Recipe
 from recsys_core.evaluation.run import Run
 from recsys_core.server import STORE
@@ -36,7 +37,7 @@ def with_settings(app, content):
 def saved():
     """The settings file and the figures of a run on a file that needed an answer."""
     app = press(with_file(doubtful_file()), "Confirm")
-    tasks.train(workspace(app), Recipe("biased_mf", {"factors": 3}, 4, SplitPlan(test=0.3), 9.0), "M*A*S*H")
+    tasks.train(workspace(app), Recipe("biased_mf", {"factors": 3}, 4, SplitPlan(test=0.3), Goal(9.0)), "M*A*S*H")
     content = downloads(go_to(app, "downloads"))["tastemap_settings.json"]()
     return content, workspace(app).project.run.result.summary
 

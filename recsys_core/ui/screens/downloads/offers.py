@@ -28,11 +28,16 @@ from recsys_core.models import FactorModel
 from recsys_core.ui.frame.navigation import link_to
 from recsys_core.ui.frame.visit import Visit
 from recsys_core.ui.widgets.download import QUICK, download_button
+from recsys_core.ui.widgets.goal import show_goal
 from recsys_core.ui.widgets.lists import list_filters
 from recsys_core.ui.widgets.save_project import save_project_button
 from recsys_core.workspace import Project, origin_of
 
 _LONGEST_LIST = 100
+_REFITTED = (
+    "For these lists the model is trained again on all the rows, with none hidden for testing, so they can differ "
+    "from those on other pages."
+)
 _FORMATS: dict[sizes.Format, str] = {"xlsx": "Excel", "csv": "CSV"}
 
 
@@ -60,10 +65,14 @@ def show_lists(visit: Visit, run: Run, form: sizes.Format) -> None:
         with st.popover("List options", icon=":material/filter_list:"):
             length = view.slider("per_list", "Length", 1, _LONGEST_LIST, 10)
             categories, repeats = list_filters(view, run.model.items)
-    options = ListOptions(length, tuple(categories), repeats)
-    narrowed = " Only the chosen categories are offered." * bool(categories)
+    show_goal(visit, run)
+    repeats = repeats or run.trial.goal.repeats
+    options = ListOptions(length, tuple(categories), repeats, run.trial.goal.rules)
+    narrowed = " Only the chosen categories are offered." if categories else ""
     if run.verdict.lists.outcome == "worse":
-        st.warning("In the test, this run's lists did worse than bestsellers. Compare finds a better one.")
+        st.warning(
+            f"In the test, this run's lists did worse than {run.verdict.lists.against}. Compare finds a better one."
+        )
     grid = st.grid(2, min_column_width=280)
     with grid.card(f"The top {length} for every {words.user}"):
         owned = "What they already have may come again." if repeats else "Nobody is offered what they already have."
@@ -75,10 +84,8 @@ def show_lists(visit: Visit, run: Run, form: sizes.Format) -> None:
         _describe(f"Up to {length} each, for a shelf of “you may also like”.{narrowed}")
         size = sizes.related_lists_size(run, options)
         _offer_table(visit, run, form, "related_items", partial(_related_lists, options), size)
-    st.caption(
-        "For these lists the model is trained again on all the rows, with none hidden for testing, so they can "
-        "differ from those on other pages. A reason is supporting evidence; Rankings shows how a score is worked out."
-    )
+    caption = "A reason is supporting evidence; Rankings shows how a score is worked out."
+    st.caption(caption if run.trial.split.too_small else f"{_REFITTED} {caption}")
 
 
 def show_numbers(visit: Visit, run: Run, form: sizes.Format) -> None:

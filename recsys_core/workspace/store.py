@@ -1,1 +1,0 @@
-from recsys_core.server import STORE  # noqa: F401
