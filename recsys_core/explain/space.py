@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from recsys_core.compute import serial_blas
-from recsys_core.data import Dataset
 from recsys_core.explain.people import most_active
+from recsys_core.explain.regions import Region
 from recsys_core.models import (
     FactorModel,
     Model,
@@ -21,6 +21,7 @@ from recsys_core.models import (
     well_known,
 )
 
+MAPPED_ITEMS = 600
 _LANDMARK_CELLS = 2_000_000
 _WELL_KNOWN_ITEMS = 300
 
@@ -29,8 +30,9 @@ _WELL_KNOWN_ITEMS = 300
 class Plane:
     items: np.ndarray  # items × 2
     users: np.ndarray  # users × 2
-    titles: tuple[str, str]
+    titles: tuple[str, str] | None  # None where the axes mean nothing
     place: Callable[[Model], np.ndarray]  # the point of a newcomer's view of the model
+    regions: tuple[Region, ...] = ()
 
 
 def axis_ends(values: np.ndarray, counts: np.ndarray, n: int = 3) -> tuple[np.ndarray, np.ndarray]:
@@ -116,11 +118,16 @@ def _profiles(similarity: Similarity, counts: np.ndarray) -> tuple[np.ndarray, n
     return unit_rows(profiles), landmarks
 
 
-def _fondness(data: Dataset) -> Rows:
-    """Weights that put a user among the items they like, and an item among its fans."""
+def fondness(model: Model) -> Rows:
+    """Weights that put each of a model's users among the items they like, and an item among its fans."""
+    data = model.known if model.newcomer is None else model.known.subset(model.newcomer.signs > 0)
     low, high = data.scale or (0, 0)
-    weights = ((data.value - low) / (high - low)) ** 3 + 1e-3 if high > low else np.ones(len(data))
-    return Rows.by_user(data, weights)
+    weights = ((data.value - low) / (high - low)) ** 3 if high > low else 1.0 - data.returned
+    return Rows.by_user(data, weights + 1e-3)
+
+
+def likeness_of_items(model: Model) -> Similarity:
+    return model.among_items if isinstance(model, NeighbourModel) else model.item_similarity
 
 
 def _among(weights: Rows, points: np.ndarray) -> np.ndarray:
@@ -130,16 +137,14 @@ def _among(weights: Rows, points: np.ndarray) -> np.ndarray:
 
 def _of_item_similarities(model: Model) -> Plane:
     train = model.train
-    similarity = model.among_items if isinstance(model, NeighbourModel) else model.item_similarity
-    profiles, _ = _profiles(similarity, train.item_counts)
+    profiles, _ = _profiles(likeness_of_items(model), train.item_counts)
     project = _Projection(profiles, train.item_counts)
     items = project(profiles)
-    users = _among(_fondness(train), items)
+    users = _among(fondness(model), items)
     stretch = _Stretch(users, train.user_counts, items, train.item_counts)
 
     def place(newcomer: Model) -> np.ndarray:
-        assert newcomer.newcomer is not None
-        return stretch(_among(_fondness(newcomer.known.subset(newcomer.newcomer.signs > 0)), items))[0]
+        return stretch(_among(fondness(newcomer), items))[0]
 
     return Plane(items, stretch(users), project.titles, place)
 
@@ -149,7 +154,7 @@ def _of_user_similarities(model: NeighbourModel) -> Plane:
     profiles, landmarks = _profiles(model.among_users, train.user_counts)
     project = _Projection(profiles, train.user_counts)
     users = project(profiles)
-    items = _among(_fondness(train).transposed(len(train.items)), users)
+    items = _among(fondness(model).transposed(len(train.items)), users)
 
     def place(newcomer: Model) -> np.ndarray:
         assert isinstance(newcomer, NeighbourModel)
@@ -169,8 +174,10 @@ def similar_users(model: Model, user: int, n: int) -> tuple[np.ndarray, np.ndarr
     return _present(*found)
 
 
-def similar_items(model: Model, item: int, n: int) -> tuple[np.ndarray, np.ndarray]:
-    return _present(*model.related_items(np.array([item]), n))
+def similar_items(model: Model, item: int, n: int, allowed: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
+    others, similarities = _present(*model.related_items(np.array([item]), n if allowed is None else len(allowed)))
+    kept = slice(n) if allowed is None else np.flatnonzero(allowed[others])[:n]
+    return others[kept], similarities[kept]
 
 
 def _present(positions: np.ndarray, similarities: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -84,7 +84,7 @@ def taste_map(
     legend = {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", "itemsizing": "constant"}
     layout: dict[str, Any] = {"xaxis": x_axis, "yaxis": y_axis, "legend": legend, "hovermode": "closest"}
     return style.figure(
-        traces, plane.titles[0], plane.titles[1], height, annotations=[name | _NAME_TAG for name in names], **layout
+        traces, *(plane.titles or ("", "")), height, annotations=[name | _NAME_TAG for name in names], **layout
     )
 
 

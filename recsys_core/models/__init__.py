@@ -12,7 +12,7 @@ from recsys_core.models.ranking import check_length, rank_items
 from recsys_core.models.similarity import Similarity
 from recsys_core.models.sparse_rows import Rows, click_matrix, equal_work
 from recsys_core.models.terms import Term
-from recsys_core.models.timing import Timing, item_trends, recent_users, reorder_rates
+from recsys_core.models.timing import Timing, item_trends, occasions_of_pairs, recent_users, reorder_rates
 
 __all__ = [
     "CENTERS",
@@ -36,6 +36,7 @@ __all__ = [
     "item_trends",
     "kept_list_bytes",
     "nearest_vectors",
+    "occasions_of_pairs",
     "rank_items",
     "recent_users",
     "reorder_rates",
