@@ -30,6 +30,7 @@ class Project:
     tuning: Tuning | None = None  # what the last tuning found
     # Why an experiment's doomed run failed, by experiment and seed.
     refusals: dict[str, str] = field(default_factory=dict)
+    submissions: dict[str, Any] = field(default_factory=dict)  # the visitor's own predictions, by name
     outcome: Outcome | None = None  # an upload's file, and how it was read
     _trial: Trial | None = None
 

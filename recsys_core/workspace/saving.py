@@ -29,6 +29,7 @@ def saved_project(workspace: Workspace, project: Project) -> SavedProject:
     """With the runs that were freed, and those on other readings of the same file."""
     files = _files_of(project)
     siblings = [other for other in list(workspace.projects.values()) if project.shares_file_with(other)]
+    # Where nothing has been trained yet, a run with no name carries the reading choices.
     runs = _saved_runs(workspace, project) or [SavedRun("", origin_of(project), project.recipe)]
     for other in siblings[: _MOST_READINGS - 1]:
         runs += _saved_runs(workspace, other)
@@ -100,9 +101,8 @@ def _restore(intake: Intake, files: dict[str, File], runs: list[SavedRun]) -> No
             if not intake.read(Request(files[DATA_ROLE], names, origin.reading), _always) or intake.unsettled:
                 recipes = {}
                 continue
-        recipes = {run.name: run.recipe for run in group}
-        workspace.keep_for_redo(workspace.project, {name: recipe for name, recipe in recipes.items() if name})
-        workspace.project.first_run_tried = True
+        recipes = {run.name: run.recipe for run in group if run.name}
+        workspace.keep_for_redo(workspace.project, recipes)
         if workspace.project.data.fingerprint != origin.fingerprint:
             workspace.tell("The data differs", "The rows are not those that were saved, so the figures may differ.")
     if recipes and workspace.job:

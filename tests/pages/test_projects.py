@@ -61,7 +61,7 @@ def test_a_project_keeps_the_answers_and_the_runs_on_earlier_readings():
     whole = workspace(app).project
     Intake(workspace(app)).choose({"sample_users": 20})
     assert "choose “mine.csv” in the list of your uploads" in page_text(settle(app))
-    again = workspace(dropped(("p", downloads(app)["mine.tastemap"]())))
+    again = workspace(go_to(dropped(("p", downloads(app)["mine.tastemap"]())), "rankings"))
     assert again.project.key == workspace(app).project.key != whole.key and again.project.run
     assert whole.key in again.projects and again.released[whole.key] == whole.recipes
 

@@ -28,6 +28,8 @@ _SECTIONS = {
     },
     "Learn": {"lessons": ("Lessons", "school"), "experiments": ("Experiments", "science")},
 }
+# Parts of other pages, whose released addresses still open.
+_UNLISTED = {"tune", "similar", "experiments"}
 _PAGES = {stem: look for section in _SECTIONS.values() for stem, look in section.items()}
 # Two tables side by side need the room, and the theme has no option for side margins.
 _MARGINS = """<style>
@@ -38,7 +40,13 @@ h1 { padding: 0.5rem 0 0.75rem !important; }
 
 def page(stem: str) -> st.Page:
     title, icon = _PAGES[stem]
-    return st.Page(APP_ROOT / "pages" / f"{stem}.py", title=title, icon=f":material/{icon}:", default=stem == "start")
+    return st.Page(
+        APP_ROOT / "pages" / f"{stem}.py",
+        title=title,
+        icon=f":material/{icon}:",
+        default=stem == "start",
+        visibility="hidden" if stem in _UNLISTED else "visible",
+    )
 
 
 def link_to(stem: str, label: str | None = None) -> None:

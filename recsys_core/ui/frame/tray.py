@@ -26,14 +26,14 @@ _TYPES = {
 }
 _STYLE = """<style>
 :has(> .st-key-tray) { position: fixed; right: 1rem; bottom: 3.5rem; width: min(23rem, 100vw - 2rem); z-index: 999995; }
-[class*="st-key-tray-"] { background: Canvas; box-shadow: 0 2px 12px rgb(0 0 0 / 20%); padding: 0.5rem 0.75rem; }
+[class*="st-key-tray-"] { background: Canvas; border-color: #2F86D0; padding: 0.5rem 0.75rem; }
 [class*="st-key-press-"] { display: none; }
 </style>"""
 
 
 def show_tray(workspace: Workspace) -> None:
     st.html(_STYLE)
-    with st.container(key="tray"):
+    with st.container(key="tray", gap="xxsmall"):
         _drop_old(workspace)
         if workspace.downloads:
             newest = workspace.downloads[-1].job

@@ -53,24 +53,31 @@ def enter(title: str, *, selectors: bool = True, first_run: bool = True, own_pro
             show_selectors(workspace, project)
     with status:
         show_notices(workspace)
-        if job and not own_progress:
-            show_progress(workspace, job)
-        elif project.failure and not own_progress:
-            show_failure(workspace, project)
+        if not own_progress:
+            _show_job(visit)
     st.session_state.address = _address(visit) if selectors else lambda: view.parameters
     return visit
 
 
-def enter_with_run(title: str) -> tuple[Visit, Run]:
+def enter_with_run(title: str, *, own_progress: bool = False) -> tuple[Visit, Run]:
     """For the views of a run: the page ends here until there is one."""
-    visit = enter(title)
+    visit = enter(title, own_progress=own_progress)
     if visit.run is None:
+        if own_progress:
+            _show_job(visit)
         if not visit.job:
             link_to("train", "Train a model on this data")
         if not visit.project.sample:
             st.query_params.clear()
         st.stop()
     return visit, visit.run
+
+
+def _show_job(visit: Visit) -> None:
+    if visit.job:
+        show_progress(visit.workspace, visit.job)
+    elif visit.project.failure:
+        show_failure(visit.workspace, visit.project)
 
 
 def _address(visit: Visit) -> Callable[[], dict[str, str]]:
