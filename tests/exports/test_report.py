@@ -1,6 +1,5 @@
-import html
-
 import pytest
+from markupsafe import escape
 from plotly.offline import get_plotlyjs
 
 import recsys_core as rc
@@ -22,7 +21,7 @@ def test_the_report_has_the_verdict_and_shows_names_as_text(name):
     report = report_of(run)
     assert run.verdict.headline in report
     assert f"All {len(run.trial.split.data):,} rows were kept" in report
-    assert any(html.escape(odd) in report for odd in ODD_NAMES[3:])
+    assert any(escape(odd) in report for odd in ODD_NAMES[3:])
     assert not any(markup in report for markup in ("<b>", "<i>", "<r>", "<script>document"))
 
 
