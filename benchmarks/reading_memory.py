@@ -1,4 +1,4 @@
-"""The memory that `read` adds for files of awkward shapes, beside its estimate: `python -m benchmarks.reading_memory`."""
+"""The memory that `read` adds for awkward files, and its estimate: `python -m benchmarks.reading_memory`."""
 
 import argparse
 import gzip
@@ -57,12 +57,16 @@ def workbook(rows: int, far: str = "") -> bytes:
 
 
 FILES: dict[str, Callable[[], bytes]] = {
-    "sheet": lambda: sheet(20, 49_990, 0.3),
+    "sheet": lambda: sheet(20, 49_990, 0.2),
+    "full_sheet": lambda: sheet(20, 49_990, 1),
     "pivot": lambda: sheet(610, 9724, 0.017),
     "narrow_sheet": lambda: sheet(80_000, 400, 0.05),
     "notes": lambda: ratings(2100, ",notes", lambda n: f",{n} " + "so and so " * 4500),
     "emoji": lambda: ratings(1_000_000, ",review", lambda n: f",😀 {n} " + "a" * 64),
     "descriptions": lambda: ratings(40_000, ",description", lambda n: f",{n * 7 % 1999} " + "so and so " * 205),
+    "long_names": lambda: ratings(42_000, ",description", lambda n: f",{n} " + "so and so " * 200).replace(
+        b"user,item,rating,time", b"user,group,rating,item"
+    ),
     "reviews": lambda: ratings(600_000, ",review", lambda n: f',"One {n}\nTwo\nThree\nFour"'),
     "ratings": lambda: ratings(2_000_000),
     "gzip": lambda: gzip.compress(ratings(2_000_000), 1),

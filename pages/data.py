@@ -7,7 +7,7 @@ from recsys_core.ui.screens.data.preview import show_sample_rows
 from recsys_core.ui.screens.data.questions import show_obstacle
 from recsys_core.ui.screens.data.receipt import show_read_back, show_receipt
 from recsys_core.ui.screens.data.source import read_arrivals, show_chooser, show_uploader
-from recsys_core.ui.screens.data.summary import show_charts, show_filters, show_headline, show_health
+from recsys_core.ui.screens.data.summary import show_charts, show_filters, show_habits, show_headline, show_health
 from recsys_core.ui.screens.downloads.restore import continue_restoring
 from recsys_core.workspace import Intake
 
@@ -29,6 +29,7 @@ with st.container():
     else:
         show_headline(project)
         show_health(intake, project)
+        show_habits(project)
     if outcome:
         show_filters(intake, outcome, wanted=bool(project.failure and project.failure[1].fault is Fault.TOO_LARGE))
 

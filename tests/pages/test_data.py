@@ -71,6 +71,35 @@ def test_a_bad_file_is_explained_and_the_earlier_work_stays(content, cause):
     assert counts(choose(press(app, "Cancel"), "Item name column", "None"))[:2] == [80, 40]
 
 
+def test_rows_are_read_back_in_the_files_words_and_can_be_swapped():
+    app = with_file(b"customer,product,qty,date\nAnn,Mug,2,2025-03-03\nAnn,Jam,1,2025-03-04\n")
+    assert "Ann bought Mug × 2 on 3 March 2025." in page_text(app)
+    assert [metric.label for metric in app.metric[:3]] == ["Customers", "Products", "Purchases"]
+    assert counts(press(app, "Swap"))[:2] == [2, 1]
+
+
+def test_accented_words_stand_beside_the_encoding():
+    app = with_file("user,item\na,Jahoda\nb,Třešně\nb,Jahoda\n".encode("cp1250"))
+    assert "Tøešnì" in page_text(app)
+    assert "Třešně" in page_text(choose(app, "Text encoding", "Central European"))
+
+
+def test_an_unclosed_quote_is_settled_on_the_page():
+    app = with_file(b'user,item,rating\nAnn,"Tea,2\nBob,Jam,3\nCy,Tea,5\n')
+    assert "line 2" in page_text(app) and "quotes=" not in page_text(app)
+    assert counts(press(app, "Confirm"))[2] == 3
+
+
+def test_unknown_rating_words_are_put_in_order_and_any_user_can_be_nobody():
+    app = with_file(b"user,item,rating\na,x,yum\na,y,yuck\nb,x,yuck\nc,x,yum\n")
+    for chosen in (["yuck"], ["yuck", "yum"]):
+        labelled(app.multiselect, "Rating words, from lowest to highest").set_value(chosen)
+        settle(app)
+    assert list(workspace(app).project.data.value) == [1, 0, 0, 1]
+    labelled(app.multiselect, "User ids that stand for nobody").set_value(["a (2 rows)"])
+    assert counts(settle(app)) == [2, 1, 2]
+
+
 def test_a_file_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setenv("TASTEMAP_ROWS", "100")
     text = page_text(with_file())

@@ -57,6 +57,19 @@ def as_text(column: Column) -> pa.Array:
     return text.fill_null("")
 
 
+def shortened(column: Column, longest: int) -> Column:
+    """Cells cut to this many letters, before anything copies them."""
+    if pa.types.is_dictionary(column.type) and pa.types.is_string(column.type.value_type):
+        codes, distinct = encode(column)
+        return pa.DictionaryArray.from_arrays(codes, shortened(distinct, longest), safe=False)
+    if not pa.types.is_string(column.type) or (pc.max(pc.binary_length(column)).as_py() or 0) <= longest:
+        return column
+    # Arrow sets aside room for the whole of what it is given.
+    parts = (column[at : at + _WORTH_COMPACTING] for at in range(0, len(column), _WORTH_COMPACTING))
+    cut = (as_text(pc.utf8_slice_codeunits(part, 0, longest)) for part in parts)
+    return pa.chunked_array([pa.concat_arrays([part]) for part in cut])
+
+
 def tidy(text: pa.Array) -> pa.Array:
     """Without what nobody can see: padding, no-break spaces, and the two ways to store an accent."""
     spaced = pc.replace_substring(pc.utf8_normalize(text, form="NFC"), "\u00a0", " ")

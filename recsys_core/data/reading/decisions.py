@@ -8,6 +8,7 @@ from recsys_core.data.reading.keywords import KEYWORDS, UNRECORDED, checked, is_
 from recsys_core.data.reading.refusal import Refusal
 from recsys_core.errors import DataError
 
+_FIRST_OPTIONS, _LAST_OPTIONS = 500, 10
 _ANSWERS_NAMED, _LONGEST_QUOTE = 5, 60
 
 
@@ -109,8 +110,13 @@ class Decisions:
         elif not none:
             self.given.pop(keyword, None)
         nothing = [Option(None, none)] if none else []
-        options = [Option(name, name) for name in names] + nothing
+        options = as_options(names) + nothing
         return self.decide(keyword, guess, options, question, answers and [*answers, *nothing], quotes_file=True)
+
+
+def as_options(names: Sequence[str]) -> list[Option]:
+    """Of a sheet's thousands of columns, those at the two ends, where labels and totals stand."""
+    return [Option(name, name) for name in (*names[:_FIRST_OPTIONS], *names[_FIRST_OPTIONS:][-_LAST_OPTIONS:])]
 
 
 def look_up(keyword: str, wanted: str | int, names: Sequence[str]) -> str:

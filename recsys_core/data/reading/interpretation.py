@@ -28,6 +28,7 @@ from recsys_core.data.reading.rows.merging import apply_filters, merge_repeats
 from recsys_core.data.reading.rows.sales import add_amounts, attach_returns
 from recsys_core.data.reading.rows.strays import leave_out_strays
 from recsys_core.data.reading.sentences import read_back
+from recsys_core.data.reading.size import check_ids
 from recsys_core.data.reading.table import Table
 from recsys_core.data.reading.values.dates import read_times
 from recsys_core.data.reading.values.event_words import keep_chosen_events, leave_out_void
@@ -103,6 +104,7 @@ def _dataset(table: Table, names: Table | None, decisions: Decisions) -> Dataset
         columns = columns if entries.table is table else profile(entries.table)
     else:
         entries = wide_entries(table, columns, decisions, layout == "users_in_rows")
+    release_memory()
     leave_out_strays(entries, decisions)
     keep_chosen_events(entries, decisions)
     leave_out_void(entries, decisions)
@@ -116,6 +118,7 @@ def _dataset(table: Table, names: Table | None, decisions: Decisions) -> Dataset
 
     user, user_ids = _renumbered(pairs.user, entries.user.texts)
     item, item_ids = _renumbered(pairs.item, entries.item.texts)
+    check_ids(len(user_ids) + len(item_ids), user_ids.nbytes + item_ids.nbytes, table.limits)
     users = IdMap(user_ids.to_numpy(zero_copy_only=False))
     items = name_items(item_ids, entries, columns, names, decisions)
     receipt = Receipt(

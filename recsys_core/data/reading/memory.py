@@ -9,8 +9,8 @@ from recsys_core.data.reading.size import CELLS_PER_ROW, MOST_COLUMNS
 from recsys_core.limits import MEGABYTE, Limits
 
 # Bytes at the peak, fitted to `python -m benchmarks.reading_memory`.
-_FIXED, _PER_BYTE, _PER_ROW, _PER_CELL, _PER_COLUMN, _PER_FILLED_CELL = 30 * MEGABYTE, 2.4, 60, 8, 1500, 70
-_PER_BYTE_OF_WORKBOOK, _PER_BYTE_OF_OLD_WORKBOOK, _PER_TYPED_CELL = 3, 20, 40
+_FIXED, _PER_BYTE, _PER_ROW, _PER_CELL, _PER_COLUMN, _PER_FILLED_CELL = 30 * MEGABYTE, 1.4, 65, 3, 1300, 70
+_PER_BYTE_OF_WORKBOOK, _PER_BYTE_OF_OLD_WORKBOOK, _PER_TYPED_CELL = 3, 20, 12
 _GLANCE, _WIDE = MEGABYTE, 30
 _SEPARATORS = (b",", b";", b"\t", b"|", b"::", b" ")
 
@@ -58,4 +58,6 @@ def _for_text(start: bytes, size: int, limits: Limits) -> float:
     cells = min((gaps + lines) * whole, limits.rows * CELLS_PER_ROW)
     filled = (gaps - 2 * start.count(2 * separator)) * whole if columns > _WIDE else 0
     entries = _PER_ROW * min(lines * whole, limits.rows) + _PER_FILLED_CELL * min(max(filled, 0), limits.rows)
+    if separator == _SEPARATORS[-1]:  # perhaps baskets, where each cell is a row
+        entries = max(entries, _PER_ROW * min(cells, limits.rows))
     return _PER_BYTE * size + _PER_CELL * cells + _PER_COLUMN * columns + entries

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -32,9 +33,9 @@ class Table:
     def __repr__(self) -> str:
         return f"<Table: {len(self):,} rows, {self.cells.num_columns:,} columns>"
 
-    @property
+    @cached_property
     def columns(self) -> list[str]:
-        return self.cells.column_names
+        return column_names(self.headings)
 
     @property
     def nbytes(self) -> int:

@@ -58,6 +58,7 @@ class Casting:
         self.headed = any(column.roles.keys() & {"user", "item"} for column in self.columns)
         self.other_statuses: list[Profile] = []  # that also mark some rows as cancelled
         self._dates: list[Profile] = []  # with no heading to say what they are
+        self._lends = is_lending(tuple(column.heading for column in self.columns))
         self._by_heading()
         self._find_ids()
         if all(self.found.get(role) for role in ID_KEYWORDS):
@@ -209,7 +210,7 @@ class Casting:
             self._give("value", graded)
             if not is_plain:
                 self.questions["value"] = f"Does {graded[0].describe()} hold ratings?"
-        elif scales := [column for column in scales if _could_rate(column, is_plain)]:
+        elif scales := [column for column in scales if _could_rate(column, is_plain and not self._lends)]:
             self._give("value", scales)
             self.questions["value"] = f"Does {scales[0].describe()} hold ratings or counts?"
         elif opinions := [c for c in self._named("value") if 1 < c.distinct <= MOST_LEVELS and _says(c, _OPINION)]:
@@ -244,9 +245,7 @@ class Casting:
     def _find_status(self) -> None:
         value, item = self.found.get("value"), self.found["item"]
         assert item is not None
-        if (value and ("rating" in value.roles or value.is_graded)) or is_lending(
-            tuple(c.heading for c in self.columns)
-        ):
+        if (value and ("rating" in value.roles or value.is_graded)) or self._lends:
             return
 
         def void_rows(column: Profile) -> int:

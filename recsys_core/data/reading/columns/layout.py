@@ -115,7 +115,7 @@ def _orientation(columns: list[Profile], decisions: Decisions) -> tuple[str, str
     if item and not (user and user[0].roles["user"] < WEAK_USER):
         return "items_in_rows", ""
     headings = [column.heading for column in columns if column not in labels]
-    across = Profile("", "", pa.chunked_array([headings or [""]], pa.string())).item_likeness
+    across = Profile("", "", pa.table({"": pa.array(headings or [""], pa.string())})).item_likeness
     lean = across - labels[0].item_likeness
     is_survey = any(column.is_date for column in labels)
     if lean < 0 and not is_survey and not (user and user[0].roles["user"] < WEAK_USER):

@@ -7,7 +7,7 @@ from recsys_core.data.reading.columns.lists import one_item_a_row
 from recsys_core.data.reading.columns.misfits import refuse_one_history
 from recsys_core.data.reading.columns.profiles import Profile
 from recsys_core.data.reading.columns.roles import ID_KEYWORDS, ROLE_KEYWORDS, ROLES
-from recsys_core.data.reading.decisions import Decisions, Option, listed, look_up
+from recsys_core.data.reading.decisions import Decisions, Option, as_options, listed, look_up
 from recsys_core.data.reading.refusal import Refusal
 from recsys_core.data.reading.rows.entries import Entries
 from recsys_core.data.reading.rows.orders import read_orders
@@ -64,7 +64,7 @@ def _decide_roles(table: Table, casting: Casting, decisions: Decisions) -> dict[
         decisions.given["other_statuses"] = [look_up("other_statuses", one, table.columns) for one in wanted]
     if casting.other_statuses or "other_statuses" in decisions.given:
         others = [column.name for column in casting.other_statuses]
-        decisions.decide("other_statuses", others, [Option(name, name) for name in table.columns])
+        decisions.decide("other_statuses", others, as_options(table.columns))
     if not table.verbatim:
         refuse_one_history(casting, decisions)
     return {role: column for role, column in casting.found.items() if column}

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from recsys_core.data.ids import IdMap
-from recsys_core.data.reading.cells import Column, as_text, encode, flags, is_among, tidy
+from recsys_core.data.reading.cells import Column, as_text, encode, flags, is_among, shortened, tidy
 from recsys_core.data.reading.columns.profiles import MOSTLY, Profile, best_named, first_name, profile
 from recsys_core.data.reading.columns.roles import ROLE_KEYWORDS
 from recsys_core.data.reading.decisions import Decisions, listed
@@ -26,7 +26,7 @@ _MOVIELENS_GENRES = (
 _UNSAID = ("(no genres listed)", "n/a", "#n/a", "null", "nan", "\\n", "?")
 # Under these headings a comma separates categories. Elsewhere it may be part of one: "Home, Garden and Tools".
 _LISTS, _BETWEEN = re.compile(r"genre|tags|categories", re.I), re.compile(r"'?\s*[,;]\s*'?")
-_MOST_COLUMNS = 100
+_MOST_COLUMNS, _LONGEST_NAME, _LONGEST_CATEGORIES = 100, 200, 500
 _ID_COLUMNS, _ROWS_COMPARED = 6, 50_000
 
 
@@ -58,12 +58,12 @@ def name_items(
     offered = [*by_name, _FLAGS] if marks else list(by_name)
     category = decisions.pick("category", category_guess or (_FLAGS if marks else None), offered, none="None")
 
-    labels = None if name is None else _commonest(by_name[name].column, owner, len(ids))
+    labels = None if name is None else _commonest(by_name[name].column, owner, len(ids), _LONGEST_NAME)
     if category is None:
         categories = None
     else:
         column = _join_flags(marks) if marks and category == _FLAGS else by_name[category].column
-        categories = _commonest(column, owner, len(ids))
+        categories = _commonest(column, owner, len(ids), _LONGEST_CATEGORIES)
         if _LISTS.search(category):
             categories = np.array([_BETWEEN.sub("|", cell.strip("[]'")) for cell in categories], object)
     if labels is not None and (unnamed := int((labels == "").sum())):
@@ -120,15 +120,15 @@ def _guess_columns(free: list[Profile], owner: np.ndarray, is_names_file: bool) 
 
 def _follows_item(column: Column, owner: np.ndarray) -> bool:
     """Whether rows of one item mostly agree on this column."""
-    codes, owner = encode(column[:_ROWS_COMPARED])[0], owner[:_ROWS_COMPARED]
+    codes, owner = encode(shortened(column[:_ROWS_COMPARED], _LONGEST_NAME))[0], owner[:_ROWS_COMPARED]
     order = np.argsort(owner, kind="stable")
     same_item = (np.diff(owner[order]) == 0) & (owner[order][1:] >= 0)
     return not same_item.any() or (np.diff(codes[order])[same_item] == 0).mean() > MOSTLY
 
 
-def _commonest(column: Column, owner: np.ndarray, items: int) -> np.ndarray:
+def _commonest(column: Column, owner: np.ndarray, items: int, longest: int) -> np.ndarray:
     """Each item's most frequent text. A tie goes to the alphabet, so that row order does not matter."""
-    codes, distinct = encode(column)
+    codes, distinct = encode(shortened(column, longest))
     texts = tidy(as_text(distinct))
     usable = (owner >= 0) & ~is_among(texts, ("", *_UNSAID))[codes]
     keys, counts = np.unique(owner[usable].astype(np.int64) * len(texts) + codes[usable], return_counts=True)

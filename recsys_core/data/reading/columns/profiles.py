@@ -18,7 +18,7 @@ from recsys_core.data.reading.values.identifiers import PLACEHOLDER_IDS
 from recsys_core.data.reading.values.item_lists import list_separator
 from recsys_core.data.reading.values.money import CURRENCY, read_money
 from recsys_core.data.reading.values.numbers import read_numbers
-from recsys_core.data.reading.values.scale import SCALE_TOP
+from recsys_core.data.reading.values.scale import MARKERS, SCALE_TOP
 
 _STRETCHES, _STRETCH_ROWS = 10, 200
 MOSTLY, NEARLY_ALL = 0.6, 0.9  # shares of a column's cells
@@ -37,7 +37,13 @@ _LIKE_ITEMS = (
 class Profile:
     name: str
     heading: str
-    column: pa.ChunkedArray
+    cells: pa.Table
+    place: int = 0
+
+    @property
+    def column(self) -> pa.ChunkedArray:
+        """Not kept, since a sheet may have 50,000."""
+        return self.cells.column(self.place)
 
     @cached_property
     def roles(self) -> dict[str, int]:
@@ -47,8 +53,10 @@ class Profile:
     def sample(self) -> pa.Array:
         """From stretches all through the file, since its top is often unlike the rest."""
         step = max(len(self.column) // _STRETCHES, _STRETCH_ROWS)
-        stretches = (as_text(self.column[at : at + _STRETCH_ROWS]) for at in range(0, len(self.column), step))
-        return tidy(pa.concat_arrays([pc.utf8_slice_codeunits(cells, 0, _LONGEST_CELL) for cells in stretches]))
+        stretches = (self.column[at : at + _STRETCH_ROWS] for at in range(0, len(self.column), step))
+        return tidy(
+            pa.concat_arrays([pc.utf8_slice_codeunits(as_text(cells), 0, _LONGEST_CELL) for cells in stretches])
+        )
 
     @cached_property
     def codes(self) -> np.ndarray:
@@ -183,7 +191,9 @@ class Profile:
 
     @cached_property
     def is_small_scale(self) -> bool:
-        return self.is_numeric and np.mean(np.abs(self.numbers) <= SCALE_TOP) > NEARLY_ALL
+        small = np.abs(self.numbers) <= SCALE_TOP
+        is_code = np.isin(self.numbers, MARKERS) & small.any()  # for "not rated"
+        return self.is_numeric and bool(np.mean(small | is_code) > NEARLY_ALL)
 
     @cached_property
     def item_likeness(self) -> int:
@@ -214,7 +224,7 @@ class Profile:
 
 
 def profile(table: Table) -> list[Profile]:
-    return [Profile(*parts) for parts in zip(table.columns, table.headings, table.cells.columns, strict=True)]
+    return [Profile(name, table.headings[place], table.cells, place) for place, name in enumerate(table.columns)]
 
 
 def best_named(columns: list[Profile], role: str) -> list[Profile]:

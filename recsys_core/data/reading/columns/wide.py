@@ -6,11 +6,11 @@ from itertools import groupby, islice
 import numpy as np
 import pyarrow as pa
 
-from recsys_core.data.reading.cells import NO_VALUE, as_text, encode, flags, is_among, is_blank, tidy
+from recsys_core.data.reading.cells import NO_VALUE, as_text, encode, flags, is_among, is_blank, release_memory, tidy
 from recsys_core.data.reading.columns.headings import WEAK_USER
 from recsys_core.data.reading.columns.layout import LABEL_COLUMNS, with_shared_answers
 from recsys_core.data.reading.columns.profiles import Profile, best_named, first_name
-from recsys_core.data.reading.decisions import Decisions, Option, listed, look_up
+from recsys_core.data.reading.decisions import Decisions, Option, as_options, listed, look_up
 from recsys_core.data.reading.refusal import Refusal
 from recsys_core.data.reading.rows.entries import Entries
 from recsys_core.data.reading.size import check_shape
@@ -19,7 +19,7 @@ from recsys_core.data.reading.values.identifiers import read_ids
 from recsys_core.data.reading.values.scale import MARKERS, SCALE_TOP
 
 _GRID_QUESTION = re.compile(r"(.+) \[(.+)\]", re.S)  # "Rate these films [Wicked]"
-_BLOCK_CELLS = 200_000
+_BLOCK_CELLS = 50_000
 _ENDS = 5  # columns at the right end that may hold totals or remarks
 
 
@@ -35,6 +35,7 @@ def wide_entries(table: Table, columns: list[Profile], decisions: Decisions, use
     grid = [column for column in columns if column.name not in apart]
 
     row, position, written = _filled_cells(table, grid)
+    release_memory()
     down = read_ids(table.cells[label] if label else pa.array(np.arange(1, len(table) + 1))).take(row)
     across = read_ids(pa.array(_column_ids(grid))).take(position)
     user, item = (down, across) if users_in_rows else (across, down)
@@ -50,7 +51,7 @@ def _filled_cells(table: Table, grid: list[Profile]) -> tuple[np.ndarray, np.nda
             cells = cells.cast(pa.string()) if pa.types.is_dictionary(cells.type) else cells
             is_text = pa.types.is_string(cells.type)
             filled = ~is_blank(cells) if is_text else ~flags(cells.is_null(nan_is_null=True))
-            places.append(start + np.flatnonzero(filled))
+            places.append((start + np.flatnonzero(filled)).astype(np.uint32))
             written.append(as_text(cells.combine_chunks().filter(filled)))
             start, count = start + len(cells), count + len(places[-1])
             check_shape(count, 1, table.limits, "filled cells")
@@ -61,7 +62,9 @@ def _filled_cells(table: Table, grid: list[Profile]) -> tuple[np.ndarray, np.nda
         raise Refusal(cause, "layout", "ignore")
     codes, distinct = encode(pa.chunked_array(written))
     filled = ~is_among(tidy(distinct), NO_VALUE)[codes]
-    position, row = (part.astype(np.int32) for part in np.divmod(np.concatenate(places)[filled], len(table)))
+    position, row = (
+        part.astype(np.int32, copy=False) for part in np.divmod(np.concatenate(places)[filled], len(table))
+    )
     return row, position, pa.DictionaryArray.from_arrays(codes[filled], distinct)
 
 
@@ -128,7 +131,7 @@ def _ignored(table: Table, columns: list[Profile], top: float, decisions: Decisi
     guess = plain + [column.name for column in far]
     question = f"The numbers in {far[0].describe()} are far larger than the rest. Are they ratings too?" if far else ""
     answers = [Option(guess, "No, ignore them"), Option(plain, "Yes, keep them")]
-    ignored = decisions.decide("ignore", guess, [Option(name, name) for name in table.columns], question, answers)
+    ignored = decisions.decide("ignore", guess, as_options(table.columns), question, answers)
     if ignored:
         decisions.notes.append(f"These columns were not read as ratings: {listed(ignored, 8)}.")
     return ignored

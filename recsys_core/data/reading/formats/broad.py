@@ -7,14 +7,14 @@ from itertools import count
 import numpy as np
 import pyarrow as pa
 
-from recsys_core.data.reading.cells import Column
+from recsys_core.data.reading.cells import Column, as_text, release_memory
 from recsys_core.data.reading.formats.dialect import Dialect
 from recsys_core.data.reading.size import check_shape
 from recsys_core.errors import DataError
 from recsys_core.limits import Limits
 
 BROAD = 500  # columns
-_LABEL_COLUMNS, _MOST_DISTINCT = 100, 500_000
+_LABEL_COLUMNS, _FEW_ROWS, _MOST_DISTINCT = 100, 50, 500_000
 
 
 def read_broad(
@@ -41,7 +41,10 @@ def read_broad(
     for place, codes in enumerate(rows):
         by_column[:, place] = codes
     cells = pa.DictionaryArray.from_arrays(by_column.reshape(-1), distinct, safe=False)
+    if len(rows) <= _FEW_ROWS:  # then the cost of each column counts for more than that of its cells
+        cells = cells.dictionary_decode()
+    release_memory()
     columns = [cells[at : at + len(rows)] for at in range(0, len(cells), max(len(rows), 1))]
     # Labels are worked on by their distinct cells, so they must not share the others'.
-    columns[:_LABEL_COLUMNS] = [column.dictionary_decode() for column in columns[:_LABEL_COLUMNS]]
+    columns[:_LABEL_COLUMNS] = [as_text(column) for column in columns[:_LABEL_COLUMNS]]
     return columns, np.array(lines, np.int32), np.array(overlong, int)

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from recsys_core.data.reading.cells import compact, is_blank, tidy
+from recsys_core.data.reading.cells import Column, compact, is_blank, release_memory, tidy
 from recsys_core.data.reading.decisions import YES_NO, Decisions, Option
 from recsys_core.data.reading.formats.broad import BROAD, read_broad
 from recsys_core.data.reading.formats.dialect import HEAD_LINES, Dialect, head_lines
@@ -26,6 +26,7 @@ _RULE = re.compile(r":?[-=]{3,}:?|")  # the line under a header in Markdown or a
 _USUAL_WIDTH = 0.8  # the share of rows that settles the width of a table with no header
 _ROW_LIKE = 0.7  # the share of a cell's lines that look like rows, if its quote was a stray one
 _BLOCK, _LARGEST_BLOCK, _MOST_LINES_A_ROW, _MOST_STRAY_CELLS = 2**20, 2**25, 20, 5000
+_MANY_ROWS = 500_000
 _MISFIT_WEIGHT = 3  # a row of an unusual length is copied this often on its way into the table
 
 
@@ -55,6 +56,7 @@ def from_text(text: bytes, dialect: Dialect, decisions: Decisions, limits: Limit
     check_shape(row_count - SPARE_LINES, width, limits)
 
     skipped = min(body)
+    del rows, body  # a million cells, in a wide sheet
     if width > BROAD:
         columns, lines, overlong = read_broad(text, skipped, dialect, width, limits)
         return Table(pa.table(columns, column_names(headings)), tuple(headings), lines, limits, decisions, overlong)
@@ -68,9 +70,23 @@ def from_text(text: bytes, dialect: Dialect, decisions: Decisions, limits: Limit
         lines = _lines_past_breaks(cells, lines, dialect, decisions)
     cells, filled = _without_empty_rows(cells)
     check_shape(len(cells), width, limits)
-    with ThreadPoolExecutor(min(2, pa.cpu_count())) as pool:  # Arrow releases the GIL
-        table = pa.table(list(pool.map(compact, cells.columns)), column_names(headings))
+    columns = cells.columns
+    del cells
+    table = pa.table(_compacted(columns), column_names(headings))
     return Table(table, tuple(headings), lines[filled], limits, decisions, np.flatnonzero(overlong[filled]))
+
+
+def _compacted(columns: list[Column]) -> list[Column]:
+    """In place, so that each column's text is freed before the next takes memory."""
+
+    def replace(place: int) -> None:
+        columns[place] = compact(columns[place])
+        if len(columns[place]) > _MANY_ROWS:
+            release_memory()
+
+    with ThreadPoolExecutor(min(2, pa.cpu_count())) as pool:  # Arrow releases the GIL
+        list(pool.map(replace, range(len(columns))))
+    return columns
 
 
 def _count_lines(text: bytes) -> int:

@@ -118,7 +118,7 @@ def _is_legible(word: bytes, encoding: str) -> bool:
         kinds = {_SCRIPTS_TOGETHER.get(script, script) for script in scripts}
         if part and (not part.isalpha() or "HALFWIDTH" in kinds or len(kinds - {"LATIN", "FULLWIDTH"}) > 1):
             return False
-        if kinds == {"LATIN"} and re.search(r"[^\0-\x7f]{4}|^[^\0-\x7f]{3}$|[a-z][À-Þ]", part):
+        if kinds == {"LATIN"} and re.search(r"[^\0-\x7f]{4}|^[^\0-\x7f]{3}$|[a-z][À-Þ]|ƒ", part):
             return False
         cased = kinds & {"CYRILLIC", "GREEK"}
         if cased and ("LATIN" in kinds or not (part.islower() or part.isupper() or part.istitle())):

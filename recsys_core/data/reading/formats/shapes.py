@@ -1,6 +1,7 @@
 """Text that is no table: a basket on each line, a user followed by their items, or blocks under a label."""
 
 import re
+from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise
@@ -27,7 +28,7 @@ _SHAPES = (
     Option("user_lists", "A user, and then their items"),
     Option("blocks", "An item, with its ratings on the lines below"),
 )
-_FEWEST_LINES, _LINES_SEEN, _CELLS_SEEN, _BATCH = 4, 200, 5000, 50_000
+_FEWEST_LINES, _LINES_SEEN, _CELLS_SEEN, _BATCH = 4, 200, 5000, 2000
 # Shares of the lines or cells at the top of the file.
 _MOSTLY, _SOME, _FEW = 0.8, 0.3, 0.1
 _NUMBER, _DATE = re.compile(r"[-+]?\d*[.,]?\d+"), re.compile(DATE, re.I)
@@ -37,7 +38,7 @@ _LABELLED = re.compile(r"(.+?):(?: +(.*))?")
 
 def decide_shape(rows: dict[int, Row], decisions: Decisions) -> str:
     least = decisions.given.get("skip_lines", 0)
-    lines = [_trimmed(row[:_LINES_SEEN]) for above, row in rows.items() if above >= least and any(row)]
+    lines = [_trimmed(row[:_LINES_SEEN]) for above, row in rows.items() if above >= least and any(row[:_LINES_SEEN])]
     guess, question = "table", ""
     if lines and "shape" not in decisions.settled and not decisions.given.get("header"):
         _refuse_fields(lines)
@@ -46,7 +47,7 @@ def decide_shape(rows: dict[int, Row], decisions: Decisions) -> str:
 
 
 def _trimmed(row: Row) -> Row:
-    return row[: max((at + 1 for at, cell in enumerate(row) if cell), default=0)]
+    return row if row[-1] else row[: max((at + 1 for at, cell in enumerate(row) if cell), default=0)]
 
 
 def _refuse_fields(lines: list[Row]) -> None:
@@ -173,26 +174,30 @@ def from_shape(text: bytes, shape: str, dialect: Dialect, decisions: Decisions, 
         labelled = all(_LABELLED.fullmatch(row[0]) for _, row in top)
         owner = "basket" if shape == "baskets" else header[0] if header and roles_of(header[0]) else "user"
         headings, entries = [owner, "item"], _in_lists(chain(top, rows), shape == "baskets", labelled)
-    chunks, lines, count = [], [], 0
+    chunks, lines, count = [], array("i"), 0
     while batch := list(islice(entries, _BATCH)):
-        count += len(batch)
-        check_shape(count, len(headings), limits, "entries")
-        lines.append(np.array([line for line, _ in batch], np.int32))
-        chunks.append([pa.array(cells, pa.string()) for cells in zip(*(row for _, row in batch), strict=True)])
+        for line, cells_of_line in batch:
+            lines.extend([line] * (len(cells_of_line) // len(headings)))
+        check_shape(count := len(lines), len(headings), limits, "entries")
+        flat = list(chain.from_iterable(cells_of_line for _, cells_of_line in batch))
+        chunks.append([pa.array(flat[at :: len(headings)], pa.string()) for at in range(len(headings))])
     if not count:
         raise DataError("The file has no rows of data.")
     cells = pa.table(
         [compact(pa.chunked_array(column)) for column in zip(*chunks, strict=True)], column_names(headings)
     )
     unit = "rows" if shape == "blocks" else "entries"
-    return Table(cells, tuple(headings), np.concatenate(lines), limits, decisions, unit=unit)
+    return Table(cells, tuple(headings), np.array(lines, np.int32), limits, decisions, unit=unit)
 
 
 def _in_lists(rows: Iterable[tuple[int, Row]], are_baskets: bool, labelled: bool) -> Iterator[tuple[int, Row]]:
+    """For each line, the cells of all its rows, one after the other."""
     for number, (line, row) in enumerate(rows, 1):
         owner, *items = [str(number), *row] if are_baskets else _with_label_apart(row) if labelled else row
-        for item in list(filter(None, items)) or [""]:
-            yield line, [owner, item]
+        items = list(filter(None, items)) or [""]
+        cells = [owner] * (2 * len(items))
+        cells[1::2] = items
+        yield line, cells
 
 
 def _in_blocks(rows: Iterable[tuple[int, Row]], width: int) -> Iterator[tuple[int, Row]]:

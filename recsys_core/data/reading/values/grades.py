@@ -40,7 +40,7 @@ def read_grades(column: Column, numbers: Numbers, decisions: Decisions) -> Numbe
     if len(words) > MOST_LEVELS and "levels" not in decisions.given:
         return None
     levels = _decide_levels(sorted(words.values()), decisions)
-    if not levels:
+    if len(levels) < 2:  # on a page they are chosen one at a time
         return None
     first = 0 if len(levels) == 2 else 1
     places = {key: place for place, key in enumerate(folded(pa.array(map(str, levels))).to_pylist(), first)}

@@ -20,14 +20,13 @@ _ALWAYS_SHOWN = ("user", "item", "value", "time")  # the other columns fold away
 _OPEN_ENDED = ("guests", "missing", "blank_ids")  # the visitor may type a value of their own
 _WIDE_CONTROLS = ("member", "layout", "shape", "kind", "scale")
 _LEAST = {"skip_lines": 0, "seed": 0}
-_MOST_OPTIONS, _LAST_OPTIONS = 500, 10  # a wide sheet may have 50,000 columns
 _LONGEST_LABEL = 200
 
 
 def shown_above(reading: Reading) -> list[Guess]:
     """The controls that stand beside a problem's message, or beside the rows read back."""
     if reading.problem and not reading.doubts:
-        return [reading.guesses[keyword] for keyword in reading.remedies if keyword in reading.guesses]
+        return [reading.guesses[one] for one in reading.remedies if one in reading.guesses and one not in FILTERS]
     return [guess for guess in reading.guesses.values() if guess.examples and not reading.doubts]
 
 
@@ -132,12 +131,7 @@ def _chosen(guess: Guess) -> list[Any]:
 
 def _options(guess: Guess) -> dict[str, Any]:
     """By label. What is chosen is always among them."""
-    chosen, last = _chosen(guess), len(guess.options) - _LAST_OPTIONS
-    offered = [
-        option
-        for place, option in enumerate(guess.options)
-        if place < _MOST_OPTIONS or place >= last or option.value in chosen
-    ]
+    chosen, offered = _chosen(guess), list(guess.options)
     values = [option.value for option in offered]
     return by_label(
         offered + [Option(value, str(value)) for value in chosen if value is not None and value not in values]

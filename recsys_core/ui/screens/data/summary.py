@@ -3,10 +3,12 @@
 import streamlit as st
 
 from recsys_core.data import SAMPLES, check_health
+from recsys_core.evaluation import MANY_REPEATS
 from recsys_core.figures import activity_histogram, long_tail, long_tail_sentence, value_histogram
 from recsys_core.ui.frame.navigation import page
 from recsys_core.ui.screens.data.guesses import show_controls
 from recsys_core.ui.widgets.charts import chart
+from recsys_core.ui.widgets.goal import repeats_sentence
 from recsys_core.ui.widgets.text import aside, lead
 from recsys_core.workspace import FILTERS, Intake, Outcome, Project
 
@@ -38,6 +40,17 @@ def show_headline(project: Project) -> None:
         f"{data.density * 100:.3g}%",
         help=f"The share of all pairs of {words.user} and {words.item} that the data has. A model guesses the rest.",
     )
+
+
+def show_habits(project: Project) -> None:
+    data, words = project.data, project.words
+    if data.repeat_share >= MANY_REPEATS:
+        aside(
+            f"{repeats_sentence(data)} Lists can hold only what is new to them, or anything "
+            f"they will {words.act}: choose on Evaluation."
+        )
+    if data.liked_from is not None and data.value.min() < data.liked_from:
+        aside(f"Ratings below {data.liked_from:g} count as dislikes: no list is built on them.")
 
 
 def show_health(intake: Intake, project: Project) -> None:
