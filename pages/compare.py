@@ -1,48 +1,50 @@
 import streamlit as st
 
 from recsys_core.ui.frame.visit import enter_with_run
-from recsys_core.ui.screens import compare
-from recsys_core.workspace import tasks
+from recsys_core.ui.screens.compare import runs as side_by_side
+from recsys_core.ui.screens.compare.folds import show_folds
+from recsys_core.ui.screens.compare.predictions import show_predictions
+from recsys_core.ui.screens.compare.selection import compared_runs, show_train_all
+from recsys_core.ui.screens.compare.tune import show_tune
+from recsys_core.ui.widgets.coach import show_failure
+from recsys_core.ui.widgets.progress import show_progress
 
-visit, run = enter_with_run("Compare")
-workspace, everything = visit.workspace, visit.project.runs
-runs = {name: other for name, other in everything.items() if other.trial.ground == run.trial.ground}
-
-if visit.view.take("all") == "on":
-    st.session_state.compare_next = True
-if not visit.job and st.session_state.pop("compare_next", False):
-    tasks.compare_all(workspace)
-    st.rerun()
-visit.view.carry("all", "on" if compare.has_every_algorithm(runs) else "")
-
-with st.container(horizontal=True, vertical_alignment="center"):
-    st.button(
-        "Train every algorithm",
-        type="primary",
-        icon=":material/play_arrow:",
-        disabled=bool(visit.job),
-        on_click=tasks.compare_all,
-        args=(workspace,),
-    )
-    tested = "" if run.trial.split.too_small else f" These runs were all tested on {run.trial.split.tested_on}."
-    others = len(everything) - len(runs)
-    left_out = (
-        f" {others} with another split or goal {'is' if others == 1 else 'are'} left out: select one to see them."
-    )
-    st.caption(f"With default settings.{tested}{left_out if others else ''}")
-
-sections = {
+SECTIONS = {
     "board": "Leaderboard",
+    "tune": "Tune",
+    "folds": "Cross-validation",
     "curves": "Curves",
-    "settings": "Settings that differ",
-    "lists": "Lists side by side",
+    "settings": "Settings",
+    "lists": "Lists",
+    "predictions": "Predictions",
 }
-section = visit.view.choice("section_compared", "Section", sections, label_visibility="collapsed")
-if section == "board":
-    compare.show_leaderboard(runs, visit.view)
-elif section == "curves":
-    compare.show_curves(runs)
-elif section == "settings":
-    compare.show_settings(runs)
+
+visit, run = enter_with_run("Compare", own_progress=True)
+status = st.container()
+opening = st.session_state.pop("compare_section", None)
+if opening:
+    visit.view.set("section_compared", opening)
+section = visit.view.choice("section_compared", "Section", SECTIONS, label_visibility="collapsed")
+with status:
+    show_failure(visit.workspace, visit.project)
+    if visit.job and section != "tune":
+        show_progress(visit.workspace, visit.job)
+
+runs = compared_runs(visit, run)
+own = {name: one for name, one in visit.project.submissions.items() if one.trial.ground == run.trial.ground}
+if section == "tune":
+    show_tune(visit, run)
+elif section == "predictions":
+    show_predictions(visit, run, own)
 else:
-    compare.show_lists(runs, visit.view)
+    show_train_all(visit, run, runs)
+    if section == "board":
+        side_by_side.show_leaderboard(runs, own, visit.view)
+    elif section == "folds":
+        show_folds(visit, runs)
+    elif section == "curves":
+        side_by_side.show_curves(runs)
+    elif section == "settings":
+        side_by_side.show_settings(runs)
+    else:
+        side_by_side.show_lists(runs, visit.view)

@@ -4,7 +4,8 @@ from recsys_core.algorithms import ALGORITHMS
 from recsys_core.data import Dataset, load_sample, split
 from recsys_core.data.reading import read
 from recsys_core.errors import DataError, FallbackWarning, TrainingError
-from recsys_core.evaluation import evaluate, fit, tune, verdict
+from recsys_core.evaluation import cross_validate, evaluate, fit, tune, verdict
+from recsys_core.explain import taste_map
 from recsys_core.models import Model
 
 __all__ = [
@@ -14,11 +15,13 @@ __all__ = [
     "FallbackWarning",
     "Model",
     "TrainingError",
+    "cross_validate",
     "evaluate",
     "fit",
     "load_sample",
     "read",
     "split",
+    "taste_map",
     "tune",
     "verdict",
 ]

@@ -40,7 +40,7 @@ class Baseline(Algorithm):
 
     @property
     def in_a_sentence(self) -> str:
-        return "the baseline"
+        return "simple averages"
 
     def cost(self, data: Dataset) -> Cost:
         seconds, size = ranking_cost(data)

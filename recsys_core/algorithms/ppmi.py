@@ -16,6 +16,14 @@ from recsys_core.data import Dataset
 from recsys_core.limits import Cost
 from recsys_core.models import Biases, FactorModel, History, Rows, Similarity, click_matrix
 
+# A history's pairs grow with its square, and one this long says little about any of them.
+_LONGEST_HISTORY = 3000
+
+
+def _counts(data: Dataset) -> tuple[np.ndarray, np.ndarray]:
+    counted = data.at_most(_LONGEST_HISTORY)
+    return counted.item_counts, counted.user_counts
+
 
 @dataclass(frozen=True, kw_only=True)
 class Ppmi(Timed, FactorAlgorithm):
@@ -43,7 +51,7 @@ class Ppmi(Timed, FactorAlgorithm):
 
     @classmethod
     def defaults_for(cls, data: Dataset) -> dict[str, Any]:
-        sides = data.item_counts, data.user_counts
+        sides = _counts(data)
         fewest = 1 if meetings(*sides).visits < 2e6 else 3
         while meetings(*sides, fewest).pairs > max(10_000_000, 8 * len(data)):  # the rarest pairs say least
             fewest += 1 + fewest // 4
@@ -51,14 +59,14 @@ class Ppmi(Timed, FactorAlgorithm):
         return {"factors": suited_factors(data, 32), "min_together": fewest, "popularity_weight": weight}
 
     def cost(self, data: Dataset) -> Cost:
-        visits, pairs, _ = meetings(data.item_counts, data.user_counts, self.min_together)
+        visits, pairs, _ = meetings(*_counts(data), self.min_together)
         seconds, size = decomposition_cost(data, pairs / 2, len(data.items), self.factors)
         # Tastes make pairs meet somewhat more often than chance would.
         return Cost(seconds + visits * 1e-9 + pairs * 4e-8, size + 21 * pairs)
 
     def co_occurrences(self, data: Dataset) -> sparse.csr_array:
         """#(x,y): how many users have both items."""
-        by_user = Rows.of(click_matrix(data))
+        by_user = Rows.of(click_matrix(data.at_most(_LONGEST_HISTORY)))
         by_item = by_user.transposed(len(data.items))
         together = Similarity.among(by_item, by_user, "overlap", min_overlap=self.min_together)
         return together.table(np.arange(len(data.items)))

@@ -100,6 +100,7 @@ class _SerialBlas:
             if not self._inside:
                 self._controller = self._controller or ThreadpoolController()
                 self._limit = self._controller.limit(limits=1, user_api="blas")
+                self._let_go()
             self._inside += 1
 
     def __exit__(self, *_: object) -> None:
@@ -107,6 +108,13 @@ class _SerialBlas:
             self._inside -= 1
             if not self._inside:
                 self._limit.restore_original_limits()
+                self._let_go()
+
+    def _let_go(self) -> None:
+        """threadpoolctl obeys only the thread that first set a limit, until that thread leaves a `with` block."""
+        assert self._controller is not None
+        with self._controller.limit():
+            pass
 
 
 serial_blas = _SerialBlas()

@@ -8,7 +8,7 @@ from recsys_core.data.receipt import Receipt
 from recsys_core.data.rules import NO_RULES, Rules, narrowed
 from recsys_core.data.samples import SAMPLES, first_sample, load_sample, loaded_samples
 from recsys_core.data.split_methods import LARGEST_SEED, METHODS, SplitPlan, long_date
-from recsys_core.data.splits import FEWEST_ROWS, Split, for_choosing, last_period, split, split_by, with_period
+from recsys_core.data.splits import FEWEST_ROWS, Split, folds_of, for_choosing, split, split_by, usual_plan, with_period
 
 __all__ = [
     "FEWEST_ROWS",
@@ -26,9 +26,9 @@ __all__ = [
     "Words",
     "check_health",
     "first_sample",
+    "folds_of",
     "for_choosing",
     "id_list",
-    "last_period",
     "listed",
     "load_sample",
     "loaded_samples",
@@ -36,5 +36,6 @@ __all__ = [
     "narrowed",
     "split",
     "split_by",
+    "usual_plan",
     "with_period",
 ]

@@ -38,6 +38,7 @@ class Dataset:
     log: Events | None = None  # None where each pair is one event, with no order and no amount
     returns: Events | None = None  # what was sent back, in positive pieces and amounts
     words: Words = PLAIN_WORDS
+    given_test: np.ndarray | None = None  # a mask of the rows that came from a test file
 
     def __post_init__(self) -> None:
         # Kernels compile anew for each dtype, layout and write flag, so all data sets share one of each.
@@ -95,6 +96,14 @@ class Dataset:
         """The rows that count as somebody's choice: every click, or the ratings that reach `liked`."""
         return self if liked is None or self.kind == "clicks" else self.subset(self.value >= liked)
 
+    def at_most(self, rows: np.ndarray | int) -> Dataset:
+        """An even spread of so many rows for each user who has more. The limit may differ from user to user."""
+        if (self.user_counts <= rows).all():
+            return self
+        place = np.arange(len(self)) - self.user_starts[self.user]
+        limit, count = np.minimum(rows, self.user_counts)[self.user], self.user_counts[self.user]
+        return self.subset(place * limit // count < (place + 1) * limit // count)
+
     def row_of(self, user: np.ndarray, item: np.ndarray) -> np.ndarray:
         """The row of each pair of positions, or -1 where there is none."""
         width = np.int64(len(self.items))
@@ -124,7 +133,7 @@ class Dataset:
     def fingerprint(self) -> str:
         """Equal for two data sets with the same ids, pairs, values and times."""
         digest = hashlib.sha256(repr((self.kind, list(self.users.ids), list(self.items.ids))).encode())
-        for column in (self.user, self.item, self.value, self.time):
+        for column in (self.user, self.item, self.value, self.time, self.given_test):
             if column is not None:
                 digest.update(column.tobytes())
         return digest.hexdigest()[:16]
@@ -153,7 +162,7 @@ class Dataset:
 
     def with_rows(self, user: np.ndarray, item: np.ndarray, value: np.ndarray) -> Dataset:
         """Other pairs, with no dates, among the same users and items."""
-        return replace(self, user=user, item=item, value=value, time=None, log=None, returns=None)
+        return replace(self, user=user, item=item, value=value, time=None, log=None, returns=None, given_test=None)
 
     def to_frame(self) -> pd.DataFrame:
         columns = {"user": self.users.ids[self.user], "item": self.items.ids[self.item], "value": self.value}

@@ -107,6 +107,12 @@ def _at_random(data: Dataset, plan: SplitPlan) -> Cut:
     return Cut(np.random.default_rng(plan.seed).permutation(part)[data.events.pair])
 
 
+def _given(data: Dataset, plan: SplitPlan) -> Cut:
+    assert data.given_test is not None
+    steering = np.random.default_rng(plan.seed).random(len(data)) < plan.validation
+    return Cut(np.select([data.given_test, steering], [Part.TEST, Part.VALIDATION]).astype(np.int8))
+
+
 def _last_events(data: Dataset, plan: SplitPlan) -> Cut:
     events = data.events
     assert events.time is not None
@@ -179,5 +185,14 @@ METHODS = {
         _latest_share,
         lambda plan, test: f"everything from {_first_day(test)} on",
         by_time=True,
+    ),
+    "file": SplitMethod(
+        "The test file",
+        "The rows of a second file. Choices are made on a random share of the training file.",
+        _given,
+        lambda plan, test: f"the {len(test):,} rows of the test file",
+        fields=("validation", "seed"),
+        trains_on_validation=True,
+        offered=lambda data: data.given_test is not None,
     ),
 }

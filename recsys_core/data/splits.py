@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 
 from recsys_core.data.dataset import Dataset
+from recsys_core.data.joining import with_test
 from recsys_core.data.split_methods import Cut, Part, SplitPlan, long_date, parts_by_time
 from recsys_core.data.timeline import DAY
 from recsys_core.errors import DataError
 
 FEWEST_ROWS = 100
+MOST_FOLDS = 100
 RETURNING_USERS = 100  # who must act in a period for it to be the test by default
 _USERS_TO_CHOOSE = 50
 _LONGER_PERIODS = (90, 180, 365)  # for a slow log of many years
@@ -101,27 +105,32 @@ class Split:
 def split(
     data: Dataset,
     method: str | None = None,
-    test: float | None = None,
+    test: float | Dataset | None = None,
     validation: float | None = None,
     seed: int = 0,
     *,
     start: Any = None,
     days: int | None = None,
 ) -> Split:
-    """With no method and no shares, it looks forward where the dates allow it, and else splits at random."""
+    """With no method and no shares, it looks forward where the dates allow it, and else splits at random.
+
+    `test` is a share, or a data set that is to be the test.
+    """
     if not isinstance(data, Dataset):
         raise DataError("A split needs a data set. Pass the file or the DataFrame through read() first.")
+    if isinstance(test, Dataset):
+        data, method, test = with_test(data, test), "file", None
     shares = {name: share for name, share in (("test", test), ("validation", validation)) if share is not None}
     if start is not None or days is not None:
         if method not in (None, "date", "period"):
             raise DataError("start and days belong to a split by date.")
         method = "period"
     plan = SplitPlan(method or "random", seed=seed, start=start, days=days, **shares)
-    return split_by(data, plan if method or shares else (last_period(data) or plan))
+    return split_by(data, plan if method or shares else usual_plan(data, seed))
 
 
 def split_by(data: Dataset, plan: SplitPlan) -> Split:
-    if len(data) < FEWEST_ROWS and plan.start is None:
+    if len(data) < FEWEST_ROWS and plan.start is None and data.given_test is None:
         return Split(plan, data, Cut(np.full(len(data.events), Part.TRAIN, np.int8)))
     if plan.declared.by_time and data.timeline is None:
         raise DataError("This data has no dates, so it can only be split at random.")
@@ -140,12 +149,28 @@ def split_by(data: Dataset, plan: SplitPlan) -> Split:
     return Split(plan, data, cut)
 
 
+def folds_of(data: Dataset, count: int, seed: int = 0) -> Iterator[tuple[Dataset, Dataset]]:
+    """For each fold, the other rows and its own. Every pair is in exactly one fold."""
+    if not isinstance(data, Dataset):
+        raise DataError("Folds need a data set. Pass the file or the DataFrame through read() first.")
+    if not isinstance(count, Integral) or not 2 <= count <= min(MOST_FOLDS, len(data)):
+        raise DataError(f"folds must be a whole number from 2 to {max(min(MOST_FOLDS, len(data)), 2)}.")
+    fold = np.random.default_rng(seed).permutation(len(data)) % count
+    return ((data.subset(fold != number), data.subset(fold == number)) for number in range(count))
+
+
 def with_period(data: Dataset, plan: SplitPlan) -> SplitPlan:
     """A period that is left open is the data's last."""
     if "days" not in plan.declared.fields or data.timeline is None:
         return plan
     days = plan.days or data.timeline.period
     return replace(plan, days=days, start=plan.start or str(data.timeline.start_of_last(days)))
+
+
+def usual_plan(data: Dataset, seed: int = 0) -> SplitPlan:
+    if data.given_test is not None:
+        return SplitPlan("file", seed=seed)
+    return last_period(data) or SplitPlan(seed=seed)
 
 
 def last_period(data: Dataset, fewest_users: int = RETURNING_USERS) -> SplitPlan | None:

@@ -22,19 +22,22 @@ from recsys_core.evaluation.comparison import (
     winner_sentence,
     with_interval,
 )
+from recsys_core.evaluation.cross_validation import USUAL_FOLDS, cross_validate, cross_validated
 from recsys_core.evaluation.evaluating import evaluate
 from recsys_core.evaluation.exam import LONGEST_LIST
 from recsys_core.evaluation.fitting import fit
 from recsys_core.evaluation.goal import MANY_REPEATS, Goal
-from recsys_core.evaluation.measures import LIST_LENGTH, MEASURES
+from recsys_core.evaluation.measures import LIST_LENGTH, MEASURES, Subject
 from recsys_core.evaluation.metrics import ListQuality, RatingErrors, list_quality
+from recsys_core.evaluation.pair_files import prediction_table, predictions_for, read_pairs
 from recsys_core.evaluation.periods import PERIODS, Period, by_period, newcomers
 from recsys_core.evaluation.recipe import Recipe, declared_settings, from_format_1
 from recsys_core.evaluation.rehearsal import WATCHED_RATINGS
 from recsys_core.evaluation.run import CurvePoint, Run, Training, training_cost
 from recsys_core.evaluation.search import Candidate, Tuner, combinations, deciding_measure, search_space
+from recsys_core.evaluation.submissions import Submission, largest_differences
 from recsys_core.evaluation.trial import Trial
-from recsys_core.evaluation.tuning import DEFAULT_SECONDS, Tuning, tune
+from recsys_core.evaluation.tuning import DEFAULT_SECONDS, Judge, Tuning, TuningPlan, tune, typed_values
 from recsys_core.evaluation.verdicts import Verdict, sought, verdict
 
 __all__ = [
@@ -48,6 +51,7 @@ __all__ = [
     "MEASURES",
     "MODEL",
     "PERIODS",
+    "USUAL_FOLDS",
     "WATCHED_RATINGS",
     "Candidate",
     "Choice",
@@ -56,21 +60,27 @@ __all__ = [
     "Fault",
     "Goal",
     "Interval",
+    "Judge",
     "ListQuality",
     "Period",
     "RatingErrors",
     "Recipe",
     "Run",
+    "Subject",
+    "Submission",
     "Training",
     "Trial",
     "Tuner",
     "Tuning",
+    "TuningPlan",
     "Verdict",
     "beside_yardsticks",
     "by_activity",
     "by_period",
     "choosing_cost",
     "combinations",
+    "cross_validate",
+    "cross_validated",
     "deciding_measure",
     "declared_settings",
     "declared_text",
@@ -83,13 +93,18 @@ __all__ = [
     "fit",
     "from_format_1",
     "is_open",
+    "largest_differences",
     "leaderboard",
     "list_quality",
     "newcomers",
+    "prediction_table",
+    "predictions_for",
+    "read_pairs",
     "search_space",
     "sought",
     "training_cost",
     "tune",
+    "typed_values",
     "verdict",
     "winner_sentence",
     "with_interval",

@@ -82,7 +82,7 @@ def choose(
     goal, forward = rehearsal.goal, rehearsal.split.plan.declared.by_time and not rehearsal.split.too_small
     best = favourite(data, goal, forward, limits) if name == AUTO else goal.configure(name, data, **settings)
     try:
-        tuner = Tuner(rehearsal, best, seed, limits)
+        tuner = Tuner(rehearsal.rounds, best, seed, limits)
     except DataError:
         return Choice(best, deciding_measure(best, data), ())
     if name != AUTO:

@@ -69,7 +69,9 @@ def _helps(run: Run, diagnosis: Diagnosis) -> bool:
     name = remedy.get("algorithm")
     mended = trial.goal.configure(name, trial.train) if name else replace(run.algorithm, **remedy)
     try:
-        tuner = Tuner(trial.rehearsal, run.algorithm, run.seed, replace(app_limits(), job_seconds=_CHECK_SECONDS))
+        tuner = Tuner(
+            trial.rehearsal.rounds, run.algorithm, run.seed, replace(app_limits(), job_seconds=_CHECK_SECONDS)
+        )
     except DataError:  # nothing is held out, and only the defaults can be offered
         return diagnosis.fault is Fault.SHRUNK
     before, after = tuner.attempt(run.algorithm), tuner.attempt(mended)

@@ -8,7 +8,9 @@ import pandas as pd
 from recsys_core.evaluation.bootstrap import Interval
 from recsys_core.evaluation.measures import DECIDING, MEASURES, Subject
 from recsys_core.evaluation.run import Run
+from recsys_core.evaluation.submissions import Submission
 
+Entry = Run | Submission
 MODEL = "This model"
 _LEADING = ("ndcg", "hit_rate", "auc", "rmse")
 _ACTIVITY = {1: ["All"], 2: ["Light", "Heavy"], 3: ["Light", "Medium", "Heavy"]}
@@ -43,16 +45,20 @@ def by_activity(run: Run, measure: str) -> pd.DataFrame:
 
 def with_interval(measure: str, interval: Interval | None) -> str:
     show = MEASURES[measure].show
-    return "–" if interval is None else f"{show(interval.estimate)} ± {show(interval.margin)}"
+    return (
+        "–"
+        if interval is None or np.isnan(interval.estimate)
+        else f"{show(interval.estimate)} ± {show(interval.margin)}"
+    )
 
 
-def in_order(runs: Mapping[str, Run], measure: str) -> list[str]:
+def in_order(runs: Mapping[str, Entry], measure: str) -> list[str]:
     """The best first, and last those that lack the measure."""
     sign = MEASURES[measure].sign
     return sorted(runs, key=lambda name: np.nan_to_num(-sign * runs[name].result.value(measure), nan=np.inf))
 
 
-def leaderboard(runs: Mapping[str, Run], measure: str) -> pd.DataFrame:
+def leaderboard(runs: Mapping[str, Entry], measure: str) -> pd.DataFrame:
     """Runs on one split, the best by `measure` first."""
     if len({run.trial.ground for run in runs.values()}) > 1:
         raise ValueError("Only runs on the same split can be compared.")
@@ -65,12 +71,18 @@ def leaderboard(runs: Mapping[str, Run], measure: str) -> pd.DataFrame:
     )
 
 
-def _standing(run: Run, measure: str) -> str:
+def _standing(run: Entry, measure: str) -> str:
     finding = run.verdict.ratings if MEASURES[measure].subject is Subject.RATINGS else run.verdict.lists
-    return "–" if finding is None else "the yardstick" if finding.is_the_yardstick else finding.outcome
+    return (
+        "–"
+        if finding is None or np.isnan(run.result.value(measure))
+        else "the yardstick"
+        if finding.is_the_yardstick
+        else finding.outcome
+    )
 
 
-def winner_sentence(runs: Mapping[str, Run], measure: str) -> str:
+def winner_sentence(runs: Mapping[str, Entry], measure: str) -> str:
     """It names no winner that loses to a yardstick, or where the data is too little to tell."""
     declared, order = MEASURES[measure], in_order(runs, measure)
     name, best, trial = order[0], runs[order[0]], runs[order[0]].trial
@@ -83,8 +95,8 @@ def winner_sentence(runs: Mapping[str, Run], measure: str) -> str:
     rival = max(rivals, key=lambda one: declared.sign * one.result.value(measure))
     theirs = rival.result.value(measure)
     figures = f"{declared.label} {declared.show(own.estimate)} against {declared.show(theirs)}"
-    if best.algorithm.is_yardstick or declared.sign * (own.estimate - theirs) <= 0:
-        personal = next((one for one in order if not runs[one].algorithm.is_yardstick), None)
+    if best.is_yardstick or declared.sign * (own.estimate - theirs) <= 0:
+        personal = next((one for one in order if not runs[one].is_yardstick), None)
         if personal is None or np.isnan(reached := runs[personal].result.value(measure)):
             return f"{rival.title} is the simple alternative to beat, with {declared.label} {declared.show(theirs)}."
         figures = f"{declared.label} {declared.show(reached)} against {declared.show(theirs)}"
@@ -117,4 +129,6 @@ def differing_settings(runs: Mapping[str, Run]) -> pd.DataFrame:
 def declared_text(value: object, choices: Mapping[str, str] | None = None) -> str:
     if choices:
         return choices[str(value)]
-    return "none" if value is None else ("off", "on")[value] if isinstance(value, bool) else f"{value:g}"
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return f"{value:g}" if isinstance(value, (int, float)) else "none" if value is None else str(value)

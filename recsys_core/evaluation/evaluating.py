@@ -11,12 +11,14 @@ from recsys_core.data.reading import read
 from recsys_core.errors import DataError
 from recsys_core.evaluation.exam import Exam
 from recsys_core.evaluation.goal import USUAL, Goal, Liked
-from recsys_core.evaluation.measures import LIST_LENGTH
+from recsys_core.evaluation.measures import LIST_LENGTH, MEASURES
+from recsys_core.evaluation.pair_files import read_pairs
+from recsys_core.evaluation.submissions import assess_pairs
 from recsys_core.models import Model, check_length
 
 
 def evaluate(
-    model: Model,
+    model: Model | pd.DataFrame,
     held_out: Dataset | pd.DataFrame,
     k: int = LIST_LENGTH,
     liked: Liked = USUAL,
@@ -29,8 +31,10 @@ def evaluate(
     Rows that the model was trained on are left out, unless `held_out` is the training set itself.
     """
     check_length(k)
+    if isinstance(model, pd.DataFrame):
+        return _evaluate_table(model, held_out if isinstance(held_out, Dataset) else read(held_out), k, liked)
     if not isinstance(model, Model):
-        raise DataError("Only a model from fit() can be evaluated.")
+        raise DataError("Only a model from fit(), or a DataFrame of user, item and value, can be evaluated.")
     train, goal = model.train, Goal.of(model.train, liked, repeats, **rules)
     rows = placed_like(train, held_out if isinstance(held_out, Dataset) else read(held_out, kind=train.kind))
     if not len(rows):
@@ -44,12 +48,20 @@ def evaluate(
     exam = Exam.on(train, rows, goal) if trained.all() else Exam.on_held_out(train, rows.subset(~trained), goal)
     exam.check_reachable(train, goal)
     result = exam.assess(model, k)
-    figures = (result.lists.summary(k) if result.lists else {}) | (result.errors.summary() if result.errors else {})
+    figures = result.figures(k)
     if not figures:
         raise DataError("No held-out choice has both a user and an item that were in training.")
     seen = model.informed_items[rows.item] & np.append(train.user_counts > 0, False)[rows.user]
     users = len(result.lists.users) if result.lists else 0
     return figures | {"users": users, "unseen_rows": int((~seen).sum()), "trained_rows": int(trained.sum())}
+
+
+def _evaluate_table(predictions: pd.DataFrame, rows: Dataset, k: int, liked: Liked) -> dict[str, float]:
+    """With no training rows to go by, every held-out choice is to be found, and the catalogue is unknown."""
+    exam = Exam(rows.choices(Goal.of(rows, liked).liked), rows)
+    result = assess_pairs(read_pairs(predictions, rows), exam, None, k)
+    figures = {name: value for name, value in result.figures(k).items() if MEASURES[name].per_user and value == value}
+    return figures | {"users": len(result.lists.users) if result.lists else int(np.count_nonzero(rows.user_counts))}
 
 
 def _trained_on(train: Dataset, rows: Dataset, goal: Goal) -> np.ndarray:

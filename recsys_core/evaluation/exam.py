@@ -11,7 +11,7 @@ from recsys_core.data import Dataset
 from recsys_core.errors import DataError
 from recsys_core.evaluation.bootstrap import Interval, error_interval, mean_interval
 from recsys_core.evaluation.goal import Goal
-from recsys_core.evaluation.measures import MEASURES, Subject
+from recsys_core.evaluation.measures import LIST_LENGTH, MEASURES, Subject
 from recsys_core.evaluation.metrics import ListQuality, RatingErrors, list_quality, rating_errors
 from recsys_core.models import Model
 
@@ -27,7 +27,10 @@ class Assessment:
 
     @cached_property
     def summary(self) -> dict[str, float]:
-        return (self.lists.summary() if self.lists else {}) | (self.errors.summary() if self.errors else {})
+        return self.figures(LIST_LENGTH)
+
+    def figures(self, k: int) -> dict[str, float]:
+        return (self.lists.summary(k) if self.lists else {}) | (self.errors.summary() if self.errors else {})
 
     def parts(self, measure: str) -> tuple[np.ndarray, np.ndarray] | None:
         """The users, and the measure's part for each: a user recurs for each of their ratings."""

@@ -41,7 +41,7 @@ def by_period(run: Run) -> list[Period]:
 
 
 def _period(run: Run, trial: Trial, result: Assessment) -> Period:
-    measure, verdict = deciding_measure(run.algorithm, trial.train), judge(trial, run.algorithm, result)
+    measure, verdict = deciding_measure(run.algorithm, trial.train), judge(trial, result, run.is_yardstick)
     yardstick, finding = trial.yardstick(measure), verdict.findings[0]
     rival = (yardstick.title, yardstick.result.value(measure)) if yardstick else ("", np.nan)
     return Period(str(trial.split.plan.start), result.value(measure), *rival, finding.outcome, *newcomers(trial.split))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from recsys_core.algorithms import ALGORITHMS, Setting, checked_seed
-from recsys_core.data import Dataset, SplitPlan, last_period, split_by
+from recsys_core.data import Dataset, SplitPlan, split_by, usual_plan
 from recsys_core.errors import DataError
 from recsys_core.evaluation.choosing import AUTO, AUTO_TITLE
 from recsys_core.evaluation.goal import Goal
@@ -29,7 +29,7 @@ class Recipe:
 
     @classmethod
     def first(cls, data: Dataset) -> Recipe:
-        return cls(AUTO, plan=last_period(data) or SplitPlan(), goal=Goal.of(data))
+        return cls(AUTO, plan=usual_plan(data), goal=Goal.of(data))
 
     @classmethod
     def checked(cls, algorithm: str, settings: Mapping[str, Any], seed: Any, plan: SplitPlan, goal: Goal) -> Recipe:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from recsys_core.data import Dataset, Split
 from recsys_core.evaluation.exam import Exam
@@ -12,6 +13,13 @@ from recsys_core.evaluation.goal import Goal
 WATCHED_RATINGS = 20_000
 _WATCHED_CELLS = 2_000_000
 _TUNING_CELLS = 30_000_000
+
+
+class Round(NamedTuple):
+    """Rows to learn from, and the exam that follows."""
+
+    train: Dataset
+    exam: Exam
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,8 +36,8 @@ class Rehearsal:
         return Exam.on_held_out(self.train, self.split.validation, self.goal)
 
     @cached_property
-    def tuning(self) -> Exam:
-        return self._whole.thinned(_TUNING_CELLS, 10 * WATCHED_RATINGS)
+    def rounds(self) -> list[Round]:
+        return [Round(self.train, self._whole.thinned(_TUNING_CELLS, 10 * WATCHED_RATINGS))]
 
     @cached_property
     def watched(self) -> tuple[Exam, Exam]:

@@ -57,6 +57,10 @@ class Run:
         return self.trial.train.words
 
     @property
+    def is_yardstick(self) -> bool:
+        return self.algorithm.is_yardstick
+
+    @property
     def choice(self) -> Choice | None:
         """What `auto` tried, if this is the run that it ended in."""
         choice = self.trial.auto_choice(self.seed)
@@ -67,8 +71,8 @@ class Run:
         key, kept = (make, *arguments), self._derived
         return cast(Made, kept[key] if key in kept else kept.setdefault(key, make(self, *arguments)))
 
-    def has_derived(self, make: Callable[[Run], object]) -> bool:
-        return (make,) in self._derived
+    def has_derived(self, make: Callable[[Run, *Arguments], object], *arguments: *Arguments) -> bool:
+        return (make, *arguments) in self._derived
 
     def forget_what_can_be_remade(self) -> None:
         """Frees memory and changes no result."""
@@ -128,7 +132,7 @@ class Training:
             algorithm = replace(algorithm, **stopped_at)
         result = self._exam.assess(model)
         seconds = self._seconds + time.perf_counter() - started
-        verdict = judge(self.trial, algorithm, result)
+        verdict = judge(self.trial, result, algorithm.is_yardstick)
         return Run(self.trial, algorithm, self.seed, model, self.curve, result, verdict, seconds)
 
     def complete(self) -> Run:

@@ -16,7 +16,7 @@ from recsys_core.data import Dataset
 from recsys_core.errors import DataError, PastDeadline, TrainingError
 from recsys_core.evaluation.measures import DECIDING, LIST_LENGTH, MEASURES, Subject
 from recsys_core.evaluation.metrics import mean_and_margin
-from recsys_core.evaluation.rehearsal import Rehearsal
+from recsys_core.evaluation.rehearsal import Round
 from recsys_core.limits import Limits, python_limits
 from recsys_core.models import Model
 
@@ -25,8 +25,9 @@ from recsys_core.models import Model
 class Candidate:
     algorithm: Algorithm
     score: float  # NaN if it could not be trained
-    margin: float = np.nan  # half the 95% interval
+    margin: float = np.nan  # half the 95% interval; over several rounds, their standard deviation
     failure: str = ""
+    by_round: tuple[float, ...] = ()
 
 
 def deciding_measure(algorithm: Algorithm, data: Dataset) -> str:
@@ -37,20 +38,20 @@ class Tuner:
     """Starts from `base`, which stays the best until another candidate beats it."""
 
     def __init__(
-        self, rehearsal: Rehearsal, base: Algorithm, seed: int = 0, limits: Limits | None = None, measure: str = ""
+        self, rounds: Sequence[Round], base: Algorithm, seed: int = 0, limits: Limits | None = None, measure: str = ""
     ) -> None:
-        self.rehearsal, self.base, self.seed = rehearsal, base, checked_seed(seed)
-        self.measure, self._limits = measure or deciding_measure(base, rehearsal.train), limits or python_limits()
+        self.rounds, self.train, self.base, self.seed = rounds, rounds[0].train, base, checked_seed(seed)
+        self.measure, self._limits = measure or deciding_measure(base, self.train), limits or python_limits()
         self.tried: dict[Algorithm, Candidate] = {}
         self._parts: dict[Algorithm, np.ndarray] = {}
         self._last: Model | None = None
-        exam = rehearsal.tuning
+        exam = rounds[0].exam
         if not len(exam.to_rate if MEASURES[self.measure].subject is Subject.RATINGS else exam.to_rank):
             raise DataError("There are no validation rows to tune on: the data is too small to split.")
 
     @property
     def space(self) -> dict[str, tuple[Any, ...]]:
-        return search_space(type(self.base), self.rehearsal.train)
+        return search_space(type(self.base), self.train)
 
     @property
     def best(self) -> Candidate:
@@ -60,8 +61,8 @@ class Tuner:
     def attempt(self, algorithm: Algorithm) -> Candidate:
         if algorithm not in self.tried:
             try:
-                check_affordable(algorithm, self.rehearsal.train, self._limits)
-                self.tried[algorithm] = Candidate(algorithm, *self._score(algorithm))
+                check_affordable(algorithm, self.train, self._limits)
+                self.tried[algorithm] = self._score(algorithm)
             except PastDeadline:
                 raise
             except TrainingError as error:
@@ -75,22 +76,25 @@ class Tuner:
         gain, margin = mean_and_margin(MEASURES[self.measure].sign * (self._parts[one] - self._parts[other]))
         return 1.96 * gain / margin if margin > 0 else 0.0
 
-    def _score(self, algorithm: Algorithm) -> tuple[float, float]:
-        measure = MEASURES[self.measure]
-        asked = self.rehearsal.tuning.assess(self._model(algorithm), LIST_LENGTH, measure.subject).parts(self.measure)
-        assert asked is not None
-        self._parts[algorithm] = asked[1].astype(np.float32)
-        mean, margin = mean_and_margin(asked[1])
+    def _score(self, algorithm: Algorithm) -> Candidate:
+        measure, parts = MEASURES[self.measure], []
+        for train, exam in self.rounds:
+            asked = exam.assess(self._model(algorithm, train), LIST_LENGTH, measure.subject).parts(self.measure)
+            parts.append(np.zeros(0) if asked is None else asked[1])
+        self._parts[algorithm], scores = np.concatenate(parts, dtype=np.float32), tuple(map(measure.value, parts))
+        if len(scores) > 1:
+            return Candidate(algorithm, float(np.mean(scores)), float(np.std(scores, ddof=1)), by_round=scores)
+        mean, margin = mean_and_margin(parts[0])
         spread = (measure.finish(mean + margin) - measure.finish(max(mean - margin, 0))) / 2
-        return measure.value(asked[1]), spread if measure.per_user else np.nan
+        return Candidate(algorithm, scores[0], spread if measure.per_user else np.nan)
 
-    def _model(self, algorithm: Algorithm) -> Model:
+    def _model(self, algorithm: Algorithm, train: Dataset) -> Model:
         last, self._last = self._last, None
-        if last and isinstance(algorithm, Timed) and algorithm.learns_like(last):
+        if last and last.train is train and isinstance(algorithm, Timed) and algorithm.learns_like(last):
             self._last = algorithm.reusing(last)
         else:
             del last  # two models need not fit in memory at once
-            self._last = trained(algorithm, self.rehearsal.train, self.seed)
+            self._last = trained(algorithm, train, self.seed)
         return self._last
 
     def grid(self, values: Mapping[str, Sequence[Any]]) -> Iterator[Candidate]:
@@ -116,7 +120,7 @@ class Tuner:
             yield candidate
 
     def _work(self, algorithm: Algorithm) -> float:
-        return algorithm.cost(self.rehearsal.train).seconds
+        return algorithm.cost(self.train).seconds
 
     def _moves(self, rng: np.random.Generator) -> Iterator[Algorithm]:
         best, steps = self.best.algorithm, []
@@ -131,9 +135,7 @@ class Tuner:
 
 
 def combinations(base: Algorithm, values: Mapping[str, Sequence[Any]]) -> list[Algorithm]:
-    """The base's own value joins each axis, so that it has a place in the picture."""
-    axes = [sorted({*values[name], getattr(base, name)}) for name in values]
-    return [replace(base, **dict(zip(values, one, strict=True))) for one in itertools.product(*axes)]
+    return [replace(base, **dict(zip(values, one, strict=True))) for one in itertools.product(*values.values())]
 
 
 def search_space(algorithm: type[Algorithm], data: Dataset) -> dict[str, tuple[Any, ...]]:

@@ -14,7 +14,7 @@ from recsys_core.evaluation.exam import Assessment
 from recsys_core.evaluation.goal import USUAL, Goal, Liked
 from recsys_core.evaluation.measures import LIST_LENGTH
 from recsys_core.evaluation.trial import Trial
-from recsys_core.models import Method, Model
+from recsys_core.models import Model
 
 Outcome = Literal["better", "no clear difference", "worse", "too little data"]
 FEWEST_USERS = 30
@@ -29,9 +29,9 @@ _LIST_HEADLINES = {
     "too little data": "There is too little data to judge its lists",
 }
 _RATING_HEADLINES = {
-    "better": "It predicts ratings better than the baseline",
-    "no clear difference": "It predicts ratings about as well as the baseline",
-    "worse": "It predicts ratings worse than the baseline",
+    "better": "It predicts ratings better than simple averages",
+    "no clear difference": "It predicts ratings about as well as simple averages",
+    "worse": "It predicts ratings worse than simple averages",
     "too little data": "There is too little data to judge its ratings",
 }
 
@@ -82,13 +82,13 @@ def verdict(model: Model, split: Split, liked: Liked = USUAL, **goal: Any) -> Ve
     if model.train is not split.train and model.train.fingerprint != split.train.fingerprint:
         raise DataError("A fair verdict needs a model that was fitted on this split's training rows.")
     trial = Trial(split, Goal.of(split.train, liked, **goal))
-    return judge(trial, model.algorithm, trial.test.assess(model))
+    return judge(trial, trial.test.assess(model), model.algorithm.is_yardstick)
 
 
-def judge(trial: Trial, algorithm: Method, result: Assessment) -> Verdict:
+def judge(trial: Trial, result: Assessment, is_simple: bool = False) -> Verdict:
     if trial.split.too_small:
         return Verdict(Finding("too little data", trial.split.describe()))
-    return Verdict(_judge_lists(trial, algorithm, result), _judge_ratings(trial, result), _scope(trial))
+    return Verdict(_judge_lists(trial, result, is_simple), _judge_ratings(trial, result), _scope(trial))
 
 
 def _scope(trial: Trial) -> str:
@@ -123,7 +123,7 @@ def sought(trial: Trial) -> str:
     return f"{words.items} that the {words.user} went on to {act}{novelty}"
 
 
-def _judge_lists(trial: Trial, algorithm: Method, result: Assessment) -> Finding:
+def _judge_lists(trial: Trial, result: Assessment, is_simple: bool) -> Finding:
     ours, yardstick, words = result.lists, trial.yardstick("ndcg"), trial.train.words
     theirs = yardstick.result.lists if yardstick else None
     if ours is None or yardstick is None or theirs is None or len(ours.users) < FEWEST_USERS:
@@ -135,7 +135,7 @@ def _judge_lists(trial: Trial, algorithm: Method, result: Assessment) -> Finding
         f"{100 * one:.{digits}f}" for one in (ours.mean("ndcg"), theirs.mean("ndcg"), gain.margin)
     )
     perfect = f"A list scores 100 when it is filled with {sought(trial)}."
-    if np.array_equal(ours.lists, theirs.lists) and algorithm.is_yardstick:
+    if np.array_equal(ours.lists, theirs.lists) and is_simple:
         sentence = f"Its top-{LIST_LENGTH} lists score {score} out of 100. {perfect}"
         return Finding("no clear difference", sentence, "", rival, is_the_yardstick=True)
     sentence = f"Its top-{LIST_LENGTH} lists score {score} out of 100, against {their_score} for {rival}"
@@ -167,11 +167,11 @@ def _judge_ratings(trial: Trial, result: Assessment) -> Finding | None:
     gain, rmse, their_rmse = error_interval(theirs, less=ours), ours.summary()["rmse"], theirs.summary()["rmse"]
     sentence = (
         f"Its predicted ratings are typically off by {rmse:.3f} (RMSE). "
-        f"The baseline, which knows nothing of taste, is off by {their_rmse:.3f}."
+        f"Simple averages, which know nothing of taste, are off by {their_rmse:.3f}."
     )
     evidence = (
         f"Resampling the {users:,} {words.users} puts the fall in RMSE between {gain.low:+.3f} and "
         f"{gain.high:+.3f} (95%)."
     )
     negligible = abs(gain.estimate) <= _NEGLIGIBLE * their_rmse + 1e-9
-    return Finding("no clear difference" if negligible else outcome_of(gain), sentence, evidence, "the baseline")
+    return Finding("no clear difference" if negligible else outcome_of(gain), sentence, evidence, "simple averages")

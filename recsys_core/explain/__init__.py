@@ -12,6 +12,7 @@ from recsys_core.explain.people import (
     top_list,
     typical_users,
 )
+from recsys_core.explain.places import taste_map
 from recsys_core.explain.reasons import Reason, outranks, person, why
 from recsys_core.explain.space import Plane, axis_ends, factor_plane, principal_plane, similar_items, similar_users
 from recsys_core.explain.variety import varied
@@ -38,6 +39,7 @@ __all__ = [
     "prospects",
     "similar_items",
     "similar_users",
+    "taste_map",
     "top_list",
     "typical_users",
     "varied",

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from recsys_core.evaluation import MEASURES, Candidate, CurvePoint
+from recsys_core.evaluation import MEASURES, Candidate, CurvePoint, Tuning, declared_text
 from recsys_core.figures import style
 from recsys_core.figures.style import figure, line
 
@@ -64,13 +64,15 @@ def overlaid_curves(
     return figure(traces, "Epoch", f"Held-out {MEASURES[measure].label}", 360, xaxis=axis)
 
 
-def sweep_curve(candidates: Sequence[Candidate], name: str, measure: str) -> go.Figure:
-    ordered = sorted(candidates, key=lambda one: getattr(one.algorithm, name))
-    trace = line(list(range(len(ordered))), [one.score for one in ordered], "Validation", style.HIDDEN)
-    trace |= {"mode": "lines+markers", "error_y": {"array": [one.margin for one in ordered], "thickness": 1}}
-    axis = style.named_axis([f"{getattr(one.algorithm, name):g}" for one in ordered])
-    label = ordered[0].algorithm.declared()[name].label
-    return figure([trace], label, f"Validation {MEASURES[measure].label}", 360, xaxis=axis)
+def sweep_curve(tuning: Tuning) -> go.Figure:
+    (name,), candidates, label = tuning.varied, tuning.candidates, MEASURES[tuning.measure].label
+    declared, values = tuning.best.algorithm.declared()[name], [one.algorithm.settings[name] for one in candidates]
+    trace = line(
+        list(range(len(values))), [one.score for one in candidates], f"{label} ± {tuning.spread}", style.HIDDEN
+    )
+    trace |= {"mode": "lines+markers", "error_y": {"array": [one.margin for one in candidates], "thickness": 1}}
+    axis = style.named_axis([declared_text(value, declared.choices) for value in values])
+    return figure([trace], declared.label, f"{label} on {tuning.rows}", 360, xaxis=axis, showlegend=True)
 
 
 def grid_heatmap(candidates: Sequence[Candidate], names: Sequence[str], measure: str) -> go.Figure:
@@ -93,7 +95,7 @@ def grid_heatmap(candidates: Sequence[Candidate], names: Sequence[str], measure:
         "ygap": 2,
     }
     x_title, y_title = (candidates[0].algorithm.declared()[name].label for name in names)
-    x_axis, y_axis = (style.named_axis([f"{value:g}" for value in values]) for values in (across, up))
+    x_axis, y_axis = (style.named_axis([declared_text(value) for value in values]) for values in (across, up))
     return figure([trace], x_title, y_title, 380, xaxis=x_axis, yaxis=y_axis)
 
 

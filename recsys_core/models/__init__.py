@@ -5,7 +5,6 @@ from recsys_core.models.biases import CENTERS, Biases, BiasSolver, Centring
 from recsys_core.models.factor_model import FactorModel, nearest_vectors, unit_rows, well_known
 from recsys_core.models.history import History
 from recsys_core.models.kernels.neighbours import SLAB_ROWS
-from recsys_core.models.method import Method
 from recsys_core.models.model import Model
 from recsys_core.models.neighbour_model import NeighbourModel, kept_list_bytes
 from recsys_core.models.ranking import check_length, rank_items
@@ -23,7 +22,6 @@ __all__ = [
     "Centring",
     "FactorModel",
     "History",
-    "Method",
     "Model",
     "NeighbourModel",
     "Rows",

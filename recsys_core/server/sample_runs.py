@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from weakref import WeakValueDictionary
 
 from recsys_core.algorithms import Algorithm
-from recsys_core.data import Dataset, load_sample
+from recsys_core.data import load_sample
 from recsys_core.evaluation import Recipe, Run, Training, Trial
 from recsys_core.limits import app_limits
 
@@ -14,10 +14,6 @@ _trials: WeakValueDictionary[Hashable, Trial] = WeakValueDictionary()
 _runs: WeakValueDictionary[Hashable, Run] = WeakValueDictionary()
 _first_runs: dict[str, Run] = {}
 _trial_lock, _first_run_lock = threading.Lock(), threading.Lock()
-
-
-def first_recipe(data: Dataset) -> Recipe:
-    return Recipe.first(data)
 
 
 def sample_trial(sample: str, recipe: Recipe) -> Trial:
@@ -49,7 +45,7 @@ def first_run(sample: str) -> Run:
 
 
 def _train_first(sample: str) -> Run:
-    recipe = first_recipe(load_sample(sample))
+    recipe = Recipe.first(load_sample(sample))
     trial = sample_trial(sample, recipe)
     run = Training(trial, trial.settled(recipe.algorithm, {}, recipe.seed, app_limits()), recipe.seed).complete()
     offer_run(run)

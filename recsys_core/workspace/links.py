@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from recsys_core.algorithms import Setting
-from recsys_core.data import SAMPLES, Rules, SplitPlan, load_sample, with_period
+from recsys_core.data import SAMPLES, Rules, SplitPlan, first_sample, load_sample, with_period
 from recsys_core.errors import DataError
 from recsys_core.evaluation import AUTO, Goal, Recipe, declared_settings, from_format_1
 
@@ -78,7 +78,7 @@ def from_parameters(parameters: Mapping[str, str]) -> Link:
         raise DataError(f"data must be one of {', '.join(SAMPLES)}.")
     if name is None:
         return Link(sample, None, given)
-    data = load_sample(sample or "films")
+    data = load_sample(sample or first_sample())
     # Format 1 knew no defaults that follow the data: it split at random, and counted every rating.
     usual = Recipe.first(data) if version == VERSION else Recipe(name)
     settings = {key: _setting(key, one, given.pop(key)) for key, one in declared_settings(name).items() if key in given}

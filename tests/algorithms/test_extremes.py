@@ -199,3 +199,15 @@ def test_a_bad_list_length_is_refused(places):
     for call, subject in ((model.recommend, "u0"), (model.similar_items, "i0"), (model.audience, "i0")):
         with pytest.raises(rc.DataError, match="at least one place"):
             call(subject, places)
+
+
+def test_a_user_who_has_everything_adds_work_in_proportion_to_their_rows():
+    rng, items = np.random.default_rng(0), 20_000
+    user, item = (
+        np.append(np.zeros(items, int), rng.integers(1, 500, 5000)),
+        np.append(range(items), rng.integers(items, size=5000)),
+    )
+    data = rc.read(pd.DataFrame({"user": user, "item": item}), kind="clicks")
+    assert configure("ppmi", data, min_together=1).co_occurrences(data).nnz < 3100**2
+    ascent = configure("bpr", data).start(data, 0)
+    assert ascent.draw(500).shape[1] > 400  # a triple for that user cannot be found, and is dropped

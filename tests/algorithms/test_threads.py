@@ -1,7 +1,10 @@
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 
+import recsys_core as rc
 from recsys_core.compute.threads import Supervisor, run_tasks, spans, supervised, thread_limit
 
 
@@ -57,3 +60,11 @@ def test_spans_cover_everything_once(count, size):
     pieces = [range(count)[span] for span in spans(count, size)]
     assert [n for piece in pieces for n in piece] == list(range(count))
     assert all(0 < len(piece) <= size for piece in pieces)
+
+
+def test_a_worker_gets_the_result_of_the_main_thread():
+    def factors():
+        return rc.fit("ials", rc.load_sample("films"), epochs=2).h
+
+    with ThreadPoolExecutor(1) as worker:
+        np.testing.assert_array_equal(factors(), worker.submit(factors).result())

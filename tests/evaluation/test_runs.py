@@ -38,7 +38,8 @@ def test_changing_the_test_rows_changes_no_model_and_no_curve(name, method):
 def test_changing_the_test_rows_changes_no_tuned_setting(name):
     split = rc.split(world())
     tuners = [
-        Tuner(Trial(each).rehearsal, configure(name, each.train)) for each in (split, with_other_test_rows(split))
+        Tuner(Trial(each).rehearsal.rounds, configure(name, each.train))
+        for each in (split, with_other_test_rows(split))
     ]
     one, other = (list(islice(tuner.search(), 12)) for tuner in tuners)
     assert one == other
@@ -85,7 +86,7 @@ def test_a_refit_offers_nothing_that_was_held_out():
 
 def test_a_grid_tries_each_cell_and_finds_the_one_with_the_best_validation_result():
     split = rc.split(world(), "random")
-    tuner = Tuner(Trial(split).rehearsal, configure("biased_mf", split.train, factors=2, learning_rate=0.01))
+    tuner = Tuner(Trial(split).rehearsal.rounds, configure("biased_mf", split.train, factors=2, learning_rate=0.01))
     list(tuner.grid({"factors": [2, 8], "learning_rate": [0.01, 0.03, 10]}))
     truth = {
         (factors, rate): rc.evaluate(
@@ -101,7 +102,7 @@ def test_a_grid_tries_each_cell_and_finds_the_one_with_the_best_validation_resul
 
 def test_tuning_keeps_the_defaults_unless_they_are_beaten():
     split = rc.split(world())
-    tuner = Tuner(Trial(split).rehearsal, configure("item_knn", split.train))
+    tuner = Tuner(Trial(split).rehearsal.rounds, configure("item_knn", split.train))
     list(tuner.grid({"neighbors": [1, 5000]}))  # one is worse, and the other ties: nobody has that many ratings
     assert tuner.best.algorithm == tuner.base
     assert rc.tune("item_knn", split, seconds=0) == tuner.base.settings

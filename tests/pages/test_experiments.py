@@ -15,7 +15,7 @@ def test_one_click_makes_normal_runs_and_an_answer_from_them(name):
     assert experiment.answer(*runs.values()) in page_text(app)
     assert ("Training diverged in epoch" in page_text(app)) == bool(experiment.doomed)
     assert app.get("plotly_chart") and not workspace(app).notices
-    assert app.query_params == {"experiment": name, "seed": "0", "run": "on"}
+    assert app.query_params == {"lesson": "experiments", "experiment": name, "seed": "0", "run": "on"}
 
 
 def test_a_link_runs_its_seed_and_leaves_the_selection_until_asked():
@@ -26,7 +26,8 @@ def test_a_link_runs_its_seed_and_leaves_the_selection_until_asked():
     assert (workspace(app).current, shop.selected) == ("films", "Best for this data")
     labelled(app.button, "Explore these runs").click()
     assert settle(app).title[0].value == "Compare"
-    assert workspace(app).project.run.trial is many.trial
+    assert sorted(app.dataframe[0].value["Run"].str[:3]) == ["Bes", "SVD", "SVD"]
+    assert "Best for this data" not in set(app.dataframe[0].value["Run"])
 
 
 def test_another_seed_or_a_freed_run_asks_for_a_new_click():

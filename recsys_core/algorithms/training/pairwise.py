@@ -8,6 +8,8 @@ from recsys_core.data import Dataset
 from recsys_core.models import equal_work
 
 _EPOCHS_BETWEEN_REGROUPING = 4
+# Where a user has nearly everything, an unclicked item takes many tries to find, and few pairs are left.
+_DRAWS_PER_RIVAL, _SHORT_HISTORY = 3, 200
 
 
 def mark_bytes(clicks: Dataset) -> int:
@@ -38,8 +40,11 @@ class Ascent:
         self.clicks, self.w, self.h, self.bias, self.epoch = clicks, w, h, bias, 0
         self._offered, self._rates, self._penalty = offered.astype(np.uint32), rates, np.float32(penalty)
         self._batch, self._rng, self._blocks = batch, rng, blocks
-        self._edges = clicks.user_starts[equal_work(clicks.user_counts, blocks)]
-        self._grouped = np.empty((len(clicks), 2), np.uint32)
+        self._drawn = drawn = clicks.at_most(
+            np.maximum(_DRAWS_PER_RIVAL * (len(offered) - clicks.user_counts), _SHORT_HISTORY)
+        )
+        self._edges = drawn.user_starts[equal_work(drawn.user_counts, blocks)]
+        self._grouped = np.empty((len(drawn), 2), np.uint32)
         self._seats = -(-len(offered) // blocks)
         self._scratch = [self._new_scratch() for _ in range(blocks)]
         needed, room = -(-len(h) // 32), max(mark_bytes(clicks) // (4 * len(w)), 1)
@@ -63,7 +68,7 @@ class Ascent:
         def cells_of(block: int) -> list[np.ndarray]:
             rows, starts = slice(*self._edges[block : block + 2]), np.zeros(self._blocks + 2, np.int64)
             grouped = self._grouped[rows]
-            kernels.group_clicks(self.clicks.user[rows], self.clicks.item[rows], group_of, seat, starts, grouped)
+            kernels.group_clicks(self._drawn.user[rows], self._drawn.item[rows], group_of, seat, starts, grouped)
             return [grouped[starts[group] : starts[group + 1]] for group in range(self._blocks)]
 
         self._cells = run_tasks(cells_of, range(self._blocks))

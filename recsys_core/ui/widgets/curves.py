@@ -33,13 +33,13 @@ def show_curve(training: Run | Training, measure: str | None = None) -> None:
 
 def show_tuning(tuning: Tuning) -> None:
     measure, varied, candidates = tuning.measure, tuning.varied, tuning.candidates
+    if not candidates:
+        return
     if not varied:
         figure = search_progress(candidates, measure)
-    elif len(varied) == 1:
-        figure = sweep_curve(candidates, varied[0], measure)
     else:
-        figure = grid_heatmap(candidates, varied, measure)
-    chart(figure, "The validation result of each setting tried")
+        figure = sweep_curve(tuning) if len(varied) == 1 else grid_heatmap(candidates, varied, measure)
+    chart(figure, f"{tuning.best.algorithm.title}: {MEASURES[measure].label} on {tuning.rows}")
     notes = [f"{'Lower' if MEASURES[measure].lower_is_better else 'Higher'} is better."]
     if tuning.sampled:
         notes.append(f"Measured on a sample of users, to within ±{tuning.best.margin:.3f} (95%).")

@@ -4,18 +4,49 @@ import pandas as pd
 import streamlit as st
 
 from recsys_core.algorithms import ALGORITHMS, trained
+from recsys_core.data import SAMPLES
 from recsys_core.errors import TrainingError
 from recsys_core.evaluation import MEASURES, Recipe, Run, declared_text, with_interval
 from recsys_core.figures import DISTINCT, interval_bars, learning_curve, overlaid_curves
-from recsys_core.lessons import Experiment, seeded
+from recsys_core.lessons import EXPERIMENTS, SEEDS, Experiment, seeded
 from recsys_core.server import sample_runs
 from recsys_core.ui.frame.navigation import page
+from recsys_core.ui.frame.visit import Visit
+from recsys_core.ui.screens.compare.selection import Focus
 from recsys_core.ui.widgets.charts import chart
 from recsys_core.ui.widgets.text import lead
 from recsys_core.workspace import Workspace, tasks
 
 _CURVE_HEIGHT = 310
 _RUN_COLOURS = DISTINCT[4], DISTINCT[6], DISTINCT[7]  # unlike those of the training and held-out curves beside them
+
+
+def show_experiments(visit: Visit) -> None:
+    workspace, view = visit.workspace, visit.view
+    titles = {name: one.title for name, one in EXPERIMENTS.items()}
+    experiment = EXPERIMENTS[view.choice("experiment", "Experiment", titles, st.pills, label_visibility="collapsed")]
+    st.subheader(experiment.question, anchor=False)
+    st.markdown(f"**Look for this.** {experiment.look_for}")
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        action = st.container(width="content")
+        seeds = {seed: f"Seed {seed}" for seed in SEEDS}
+        seed = view.choice("seed", "Seed", seeds, st.selectbox, label_visibility="collapsed", width=120)
+        st.caption(
+            f"On the sample “{SAMPLES[experiment.sample].title}”. Another seed hides other rows and starts elsewhere."
+        )
+
+    runs = finished_runs(workspace, experiment, seed)
+    linked = view.take("run") == "on"
+    view.carry("run", "on" if runs else "")
+    if runs:
+        if action.button("Explore these runs", icon=":material/leaderboard:"):
+            explore(workspace, experiment, runs)
+        show_results(workspace, experiment, seed, runs)
+    elif action.button("Run it", type="primary", icon=":material/play_arrow:", disabled=bool(visit.job)) or linked:
+        start(workspace, experiment, seed)
+        st.rerun()
+    show_prepared(experiment, runs)
 
 
 def finished_runs(workspace: Workspace, experiment: Experiment, seed: int) -> dict[str, Run] | None:
@@ -119,5 +150,7 @@ def _show_curves(runs: dict[str, Run]) -> None:
 
 def explore(workspace: Workspace, experiment: Experiment, runs: dict[str, Run]) -> None:
     project = workspace.switch_to(experiment.sample)
-    project.select(project.name_of(Recipe.of(next(iter(runs.values())))) or "")
+    names = tuple(project.name_of(Recipe.of(run)) or "" for run in runs.values())
+    project.select(names[0])
+    st.session_state.compare_focus, st.session_state.compare_section = Focus(project.key, names), "board"
     st.switch_page(page("compare"))

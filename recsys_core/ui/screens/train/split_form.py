@@ -14,7 +14,7 @@ from recsys_core.ui.widgets.goal import goal_labels, has_two_goals, repeats_sent
 
 def choose_ground(controls: Binding, data: Dataset, plan: SplitPlan, goal: Goal) -> tuple[SplitPlan, Goal]:
     """Starts from the given ones. Raises DataError for a number out of range."""
-    if len(data) < FEWEST_ROWS and not plan.start:
+    if len(data) < FEWEST_ROWS and not plan.start and data.given_test is None:
         return plan, goal
     aim = st.container()
     with st.expander("What to test on"):

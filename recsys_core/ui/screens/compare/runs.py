@@ -6,29 +6,35 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from recsys_core.evaluation import LIST_LENGTH, MEASURES, Run, differing_settings, leaderboard, sought, winner_sentence
+from recsys_core.evaluation import (
+    LIST_LENGTH,
+    MEASURES,
+    Run,
+    Submission,
+    differing_settings,
+    leaderboard,
+    sought,
+    winner_sentence,
+)
 from recsys_core.explain import example_user, hidden_items, list_of
 from recsys_core.figures import DISTINCT, interval_bars, overlaid_curves
 from recsys_core.ui.widgets.charts import chart
 from recsys_core.ui.widgets.text import lead
 from recsys_core.ui.widgets.view import View
-from recsys_core.workspace import free_name, tasks
+from recsys_core.workspace import free_name
 
 
 def _any(runs: dict[str, Run]) -> Run:
     return next(iter(runs.values()))
 
 
-def has_every_algorithm(runs: dict[str, Run]) -> bool:
-    return tasks.compared_algorithms(_any(runs).trial).keys() <= {run.algorithm.name for run in runs.values()}
-
-
-def show_leaderboard(runs: dict[str, Run], view: View) -> None:
+def show_leaderboard(runs: dict[str, Run], submissions: dict[str, Submission], view: View) -> None:
+    entries: dict[str, Run | Submission] = {**runs, **{free_name(name, runs): one for name, one in submissions.items()}}
     trial, held_out = _any(runs).trial, not _any(runs).trial.split.too_small
     offered = {
         name: MEASURES[name].label
         for name in dict.fromkeys(["ndcg", *MEASURES])
-        if MEASURES[name].per_user and any(name in run.result.summary for run in runs.values())
+        if MEASURES[name].per_user and any(name in run.result.summary for run in entries.values())
     }
     if not offered:
         st.info(
@@ -37,10 +43,14 @@ def show_leaderboard(runs: dict[str, Run], view: View) -> None:
         return
     finding = st.container()
     measure = view.choice("by", "Order by", offered, st.pills)
-    table = leaderboard(runs, measure)
+    table = leaderboard(entries, measure)
     with finding:
-        lead(winner_sentence(runs, measure))
-    intervals = {name: one for name in table["Run"] if (one := runs[name].result.interval(measure))}
+        lead(winner_sentence(entries, measure))
+    intervals = {
+        name: one
+        for name in table["Run"]
+        if (one := entries[name].result.interval(measure)) and np.isfinite(one.estimate)
+    }
     yardsticks, rival = {name for name, run in runs.items() if run.algorithm.is_yardstick}, trial.yardstick(measure)
     missing = rival and all(run.algorithm != rival.algorithm for run in runs.values())
     if rival and missing and (interval := rival.result.interval(measure)):
