@@ -21,7 +21,8 @@ def browser():
 
 @pytest.fixture(scope="session")
 def server(browser):
-    with running_server() as (address, _):
+    # Streamlit forgets a dropped session after a second here, and not after two minutes.
+    with running_server(STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL="1") as (address, _):
         yield address
 
 

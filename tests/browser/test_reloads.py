@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import new_visitor
-from tests.browser.driving import LAPTOP, go_to, press, running_server, settle, visit
+from tests.browser.driving import LAPTOP, go_to, press, settle, visit
 from tests.browser.relay import delaying_relay
 from tests.exports.files import as_csv, ratings_frame
 from tests.exports.visitors import upload_in_browser
@@ -58,25 +58,20 @@ def test_a_reload_keeps_the_work_and_the_address_gives_a_stranger_none_of_it(pag
     expect(page.get_by_role("button", name="Remove my data now")).to_have_count(0)
 
 
-def test_work_outlasts_a_dropped_connection_and_its_loss_is_announced(browser):
-    with (
-        running_server(STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL="1") as (address, _),
-        delaying_relay(address) as relay,
-        new_visitor(browser, relay.address, **LAPTOP) as page,
-    ):
-        with_upload(page)
-        relay.cut()
-        page.wait_for_timeout(2000)
-        relay.mend()
-        expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-connection-state", "CONNECTED")
-        settle(page)
-        go_to(page, "Rankings")
-        expect(selector(page, "Data")).to_have_value("mine.csv")
+def test_work_outlasts_a_dropped_connection_and_its_loss_is_announced(slow_page, relay):
+    with_upload(page := slow_page, then="Lessons")
+    relay.cut()
+    page.wait_for_timeout(2000)
+    relay.mend()
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-connection-state", "CONNECTED")
+    settle(page)
+    go_to(page, "Data")
+    expect(page.get_by_text("mine.csv is loaded")).to_be_visible()
 
-        # To a server that has been restarted, the key is one that it never gave out.
-        page.evaluate('sessionStorage.tastemap = sessionStorage.tastemap.replace(/"key":"/, \'$&old\')')
-        page.reload()
-        expect(page.get_by_text("Your earlier work is gone")).to_be_visible()
+    # To a server that has been restarted, the key is one that it never gave out.
+    page.evaluate("""sessionStorage.tastemap = sessionStorage.tastemap.replace('"key":"', '$&old')""")
+    page.reload()
+    expect(page.get_by_text("Your earlier work is gone")).to_be_visible()
 
 
 def test_one_press_of_back_leaves_a_page(page):
@@ -93,10 +88,10 @@ def test_one_press_of_back_leaves_a_page(page):
 
 def test_messages_that_cross_the_end_of_a_job_undo_nothing(browser, server):
     """The connection is slower than the progress display's ticks, so some are always on their way."""
-    with delaying_relay(server, round_trip=0.6) as relay, new_visitor(browser, relay.address, **LAPTOP) as page:
-        with_upload(page)
-        train_bpr(page, 900)
-        for factors in range(14, 22):  # edits before, across and after the end of the job
+    with delaying_relay(server, round_trip=0.4) as relay, new_visitor(browser, relay.address, **LAPTOP) as page:
+        visit(page, "/train?data=shop&algorithm=popularity")
+        train_bpr(page, 40)
+        for factors in range(12, 22):  # edits before, across and after the end of the job
             type_number(page, "Factors", factors)
             page.wait_for_timeout(200)
         page.wait_for_timeout(1000)
