@@ -10,8 +10,11 @@ import pandas as pd
 
 from recsys_core.data.dataset import Dataset
 from recsys_core.data.ids import id_list
+from recsys_core.data.nouns import listed
 from recsys_core.data.split_methods import LONGEST_PERIOD
 from recsys_core.errors import DataError
+
+_NAMED = 4
 
 
 @dataclass(frozen=True)
@@ -39,8 +42,8 @@ class Rules:
             return None
         allowed = ~data.items.index.isin(self.exclude)
         if self.exclude_words:
-            names = _spaced(data.items.ids if data.items.names is None else data.items.names)
-            for phrase in _spaced(np.array(self.exclude_words, object)):
+            names = spaced_words(data.items.ids if data.items.names is None else data.items.names)
+            for phrase in spaced_words(np.array(self.exclude_words, object)):
                 allowed &= ~names.str.contains(phrase, regex=False).to_numpy(bool) | (not phrase.strip())
         if self.sold_within:
             if data.timeline is None:
@@ -50,7 +53,7 @@ class Rules:
         return allowed
 
 
-def _spaced(texts: np.ndarray) -> pd.Series:
+def spaced_words(texts: np.ndarray) -> pd.Series:
     """Lower-case words, each between spaces, so that "post" is not found in "poster"."""
     return (" " + pd.Series(texts, dtype=object).str.casefold() + " ").str.replace(r"[\W_]+", " ", regex=True)
 
@@ -62,3 +65,20 @@ def narrowed(*masks: np.ndarray | None) -> np.ndarray | None:
     """The items that every mask allows. None allows all."""
     given = [mask for mask in masks if mask is not None]
     return np.logical_and.reduce(given) if given else None
+
+
+def rules_sentence(rules: Rules, data: Dataset) -> str:
+    """It quotes the file. Empty where there is no rule."""
+    if (allowed := rules.allowed(data)) is None:
+        return ""
+    positions = data.items.positions(rules.exclude)
+    positions = positions[positions >= 0]
+    names = [f"“{label}”" for label in data.items.labels[positions[np.argsort(-data.item_counts[positions])]]]
+    parts = [listed(names[:_NAMED] + ([f"{len(names) - _NAMED:,} more"] if len(names) > _NAMED else []))]
+    if rules.exclude_words:
+        parts.append("names with " + " or ".join(f"“{phrase}”" for phrase in rules.exclude_words))
+    if rules.sold_within:
+        days = "day" if rules.sold_within == 1 else f"{rules.sold_within:,} days"
+        parts.append(f"anything that nobody {data.words.acted} in the last {days}")
+    count = f"{int((~allowed).sum()):,} of {len(allowed):,} {data.words.items}"
+    return f"Never recommended ({count}): {'; '.join(filter(None, parts)) or 'ids that this data does not have'}."

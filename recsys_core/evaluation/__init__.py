@@ -39,6 +39,7 @@ from recsys_core.evaluation.submissions import Submission, largest_differences
 from recsys_core.evaluation.trial import Trial
 from recsys_core.evaluation.tuning import DEFAULT_SECONDS, Judge, Tuning, TuningPlan, tune, typed_values
 from recsys_core.evaluation.verdicts import Verdict, sought, verdict
+from recsys_core.evaluation.worth import NOT_EXTRA_SALES, worth_of
 
 __all__ = [
     "AUTO",
@@ -50,6 +51,7 @@ __all__ = [
     "MANY_REPEATS",
     "MEASURES",
     "MODEL",
+    "NOT_EXTRA_SALES",
     "PERIODS",
     "USUAL_FOLDS",
     "WATCHED_RATINGS",
@@ -108,5 +110,6 @@ __all__ = [
     "verdict",
     "winner_sentence",
     "with_interval",
+    "worth_of",
     "yardstick_names",
 ]

@@ -1,6 +1,7 @@
 """What a model has learnt, in forms that a person can read: maps, windows and reasons."""
 
-from recsys_core.explain.evidence import Evidence
+from recsys_core.explain.baskets import FEWEST_ORDERS, Baskets, baskets_of
+from recsys_core.explain.grounds import short_reasons
 from recsys_core.explain.people import (
     example_user,
     hidden_items,
@@ -15,19 +16,27 @@ from recsys_core.explain.people import (
 from recsys_core.explain.places import taste_map
 from recsys_core.explain.reasons import Reason, outranks, person, why
 from recsys_core.explain.space import Plane, axis_ends, factor_plane, principal_plane, similar_items, similar_users
+from recsys_core.explain.user_groups import Group, firmness, group_members, grouping_cost, groups_of
 from recsys_core.explain.variety import varied
 from recsys_core.explain.windows import Window, cross_section, filled_up, window
 
 __all__ = [
-    "Evidence",
+    "FEWEST_ORDERS",
+    "Baskets",
+    "Group",
     "Plane",
     "Reason",
     "Window",
     "axis_ends",
+    "baskets_of",
     "cross_section",
     "example_user",
     "factor_plane",
     "filled_up",
+    "firmness",
+    "group_members",
+    "grouping_cost",
+    "groups_of",
     "hidden_items",
     "history",
     "list_of",
@@ -37,6 +46,7 @@ __all__ = [
     "person",
     "principal_plane",
     "prospects",
+    "short_reasons",
     "similar_items",
     "similar_users",
     "taste_map",

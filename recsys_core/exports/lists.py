@@ -1,4 +1,4 @@
-"""The top list of every user and the related items of every item, with the original ids."""
+"""The top list of every user, the related items of every item and the audience of one, with the original ids."""
 
 from dataclasses import dataclass
 
@@ -6,18 +6,12 @@ import numpy as np
 import pandas as pd
 
 from recsys_core.compute import spans
-from recsys_core.data import NO_RULES, IdMap, Rules, narrowed
-from recsys_core.explain import Evidence
+from recsys_core.data import NO_RULES, Dataset, IdMap, Rules, narrowed
+from recsys_core.explain import short_reasons
+from recsys_core.exports.control import NO_CONTROL, ControlGroup
 from recsys_core.models import Model, rank_items
 
 _BLOCK_CELLS = 2_000_000
-_LONGEST_NAME = 300
-_GENERAL_REASONS = (
-    "Fits their history as a whole",
-    "They already have it",
-    "Fallback: the model has no personal score for it",
-)
-_WHOLE_HISTORY, _ALREADY_THEIRS, _FALLBACK = range(3)
 
 
 @dataclass(frozen=True)
@@ -26,49 +20,67 @@ class ListOptions:
     categories: tuple[str, ...] = ()  # none means all
     repeats: bool = False
     rules: Rules = NO_RULES
+    liked: float | None = None  # a lower rating is never given as a reason
+    control: ControlGroup = NO_CONTROL
+    row_per_user: bool = False
 
-    def allowed(self, model: Model) -> np.ndarray | None:
-        return narrowed(model.items.in_categories(self.categories), self.rules.allowed(model.train))
+    def allowed(self, data: Dataset) -> np.ndarray | None:
+        return narrowed(data.items.in_categories(self.categories), self.rules.allowed(data))
 
 
 def top_lists(model: Model, options: ListOptions) -> pd.DataFrame:
-    allowed = options.allowed(model)
     everybody = np.arange(len(model.users))
+    allowed = options.allowed(model.train)
     ranking = rank_items(model, everybody, options.length, allowed=allowed, repeats=options.repeats)
     user, place = np.nonzero(ranking.items >= 0)
     item, score = ranking.items[user, place], ranking.scores[user, place]
-    table = described(model.users, user, "user") | {"rank": place + 1} | described(model.items, item, "item")
+    reasons = short_reasons(model, user, item, score, options.liked)
+    if options.row_per_user:
+        return _side_by_side(model, user, place, item, reasons, options.control)
+    table = _recipients(model.users, user, options.control) | {"rank": place + 1} | described(model.items, item, "item")
+    return pd.DataFrame(table | _scores(model, score) | {"supporting_reason": reasons})
+
+
+def _side_by_side(
+    model: Model, user: np.ndarray, place: np.ndarray, item: np.ndarray, reasons: pd.Categorical, control: ControlGroup
+) -> pd.DataFrame:
+    """A row for each user who has a list, as a mail tool wants it. A short list leaves its last cells empty."""
+    users = np.unique(user)
+    parts = [pd.DataFrame(_recipients(model.users, users, control), users)]
+    items = described(model.items, item, "item", categories=False) | {"item_reason": reasons}
+    for number, rows in pd.DataFrame(items, user).groupby(place + 1):
+        parts.append(rows.set_axis(rows.columns.str.replace("item", f"item_{number}"), axis=1).reindex(users))
+    return pd.concat(parts, axis=1).reset_index(drop=True)
+
+
+def audience_list(model: Model, item: int, length: int) -> pd.DataFrame:
+    """Who would like an item that they do not have, the likeliest first."""
+    audience = model.audience(model.items.ids[item], length)
+    user, items = model.users.positions(audience["user"]), np.full(len(audience), item)
+    table = described(model.users, user, "user") | {"rank": audience["rank"]} | described(model.items, items, "item")
+    return pd.DataFrame(table | _scores(model, audience["score"].to_numpy()))
+
+
+def _recipients(users: IdMap, user: np.ndarray, control: ControlGroup) -> dict[str, object]:
+    columns = described(users, user, "user")
+    if control.share:
+        columns["experiment"] = pd.Categorical.from_codes(
+            control.holds(users.ids)[user].astype(int), ["send", "control"]
+        )
+    return columns
+
+
+def _scores(model: Model, score: np.ndarray) -> dict[str, object]:
     if model.predicts_ratings:
-        table["predicted_rating"] = model.clipped(score).astype(float).round(3)
-    else:
-        table["score"] = score.astype(float).round(5)
-    return pd.DataFrame(table | {"supporting_reason": _reasons(model, user, item, score)})
-
-
-def _reasons(model: Model, user: np.ndarray, item: np.ndarray, score: np.ndarray) -> pd.Categorical:
-    known, general = model.known, list(_GENERAL_REASONS)
-    reason = np.full(len(user), _WHOLE_HISTORY)
-    if model.algorithm.is_yardstick:
-        general[_WHOLE_HISTORY] = "Rated highly in general" if model.predicts_ratings else "Popular in general"
-    elif len(user):
-        evidence, starts = Evidence(model, item), np.searchsorted(user, np.arange(len(model.users) + 1))
-        for one in np.unique(user):
-            rows = slice(starts[one], starts[one + 1])
-            closest = evidence.closest_liked(one, item[rows])[0]
-            if closest.size:
-                reason[rows] = np.where(closest[:, 0] < 0, _WHOLE_HISTORY, closest[:, 0] + len(general))
-    reason[model.falls_back(user, item, score)] = _FALLBACK
-    reason[known.row_of(user, item) >= 0] = _ALREADY_THEIRS
-    verb = "liked" if known.kind == "ratings" else "chose"
-    close = [f"Close to {label[:_LONGEST_NAME]}, which they {verb}" for label in model.items.labels]
-    return _texts(np.array(general + close, object), reason)
+        return {"predicted_rating": model.clipped(score).astype(float).round(3)}
+    return {"score": score.astype(float).round(5)}
 
 
 def related_lists(model: Model, options: ListOptions) -> pd.DataFrame:
-    """Categories narrow the related items, not the items that get a list."""
-    items, allowed = model.items, options.allowed(model)
-    # Any item may be the nearest of the allowed ones, so then all are ranked, a block at a time.
-    depth = options.length if allowed is None else len(items)
+    """Categories and rules narrow the related items, not the items that get a list."""
+    items, allowed = model.items, options.allowed(model.train)
+    # Deep enough for a full list even if every item that is not allowed comes first.
+    depth = options.length + (0 if allowed is None else int((~allowed).sum()))
     parts = []
     for span in spans(len(items), max(1, _BLOCK_CELLS // depth)):
         block = np.arange(len(items))[span]
@@ -96,7 +108,7 @@ def _shared_audience(model: Model, item: np.ndarray, other: np.ndarray) -> pd.Ca
         for span in spans(len(item), max(1, _BLOCK_CELLS // 16 // marks.shape[1])):
             shared[span] += np.bitwise_count(marks[item[span]] & marks[other[span]]).sum(1, dtype=np.int64)
     counts, which = np.unique(shared, return_inverse=True)
-    verb = "rated" if train.kind == "ratings" else "chose"
+    verb = train.words.acted
     few = {0: f"Nobody {verb} both, so the likeness is indirect", 1: f"One person {verb} both"}
     texts = [few.get(count, f"{count:,} people {verb} both") for count in counts.tolist()]
     return _texts(np.array(texts, object), which)

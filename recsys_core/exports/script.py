@@ -11,7 +11,13 @@ def script_text(saved: SavedRun) -> str:
     needs = "" if origin.sample else ", and the data in the folder that it is run from"
     return f'''"""Repeats a Tastemap run. It needs the tastemap package{needs}."""
 
-import recsys_core as rc
+try:
+    import recsys_core as rc
+except ModuleNotFoundError as error:
+    raise SystemExit(
+        f"{{error}}. Run this with the Python that has Tastemap: after `make run`, that is .venv/bin/python in "
+        "Tastemap's folder. Or install it here: pip install <Tastemap's folder>"
+    ) from None
 
 data = {_loading(origin)}
 if data.fingerprint != {origin.fingerprint!r}:

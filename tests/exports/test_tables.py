@@ -22,19 +22,18 @@ def test_top_lists_are_the_models_with_true_reasons(name):
     table, expected = top_lists(model, ListOptions(5)), model.recommend(n=5)
     assert table[["user_id", "item_id", "rank"]].to_numpy().tolist() == expected.iloc[:, :3].to_numpy().tolist()
     assert ("predicted_rating" in table) == model.predicts_ratings
-    assert table["supporting_reason"].str.startswith("Fallback").tolist() == expected["fallback"].tolist()
-    close = table["supporting_reason"].str.extract("Close to (.*), which they liked")[0].dropna()
+    assert table["supporting_reason"].str.startswith("Not personal").tolist() == expected["fallback"].tolist()
+    close = table["supporting_reason"].str.extract("Because they liked “(.*?)”")[0].dropna()
     liked = FRAME[FRAME["rating"] >= 3]
     assert set(zip(table["user_id"][close.index], close, strict=True)) <= set(liked.set_index(["user", "title"]).index)
     assert close.empty == model.algorithm.is_yardstick
 
 
-def test_categories_narrow_a_list_and_repeats_say_what_they_are():
+def test_categories_narrow_a_list_and_it_may_hold_repeats():
     table = top_lists(rc.fit("bpr", DATA), ListOptions(5, ("Comedy",), repeats=True))
     owned = [user in USERS_OF[item] for user, item in zip(table["user_id"], table["item_id"], strict=True)]
     assert set(table["item_category"]) == {"Comedy"}
     assert any(owned)
-    assert (table["supporting_reason"] == "They already have it").tolist() == owned
 
 
 @pytest.mark.parametrize("name", ["bpr", "item_knn", "user_knn", "popularity"])
