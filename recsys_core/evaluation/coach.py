@@ -74,6 +74,7 @@ def _helps(run: Run, diagnosis: Diagnosis) -> bool:
         )
     except DataError:  # nothing is held out, and only the defaults can be offered
         return diagnosis.fault is Fault.SHRUNK
+    tuner.knows(run.rehearsed or run.model)
     before, after = tuner.attempt(run.algorithm), tuner.attempt(mended)
     if before.failure or after.failure:  # too slow to try: offer what cannot be undone by a later remedy
         return diagnosis.fault in (Fault.SHRUNK, Fault.OVERFITTING, Fault.BEHIND_THE_TIMES)

@@ -100,16 +100,16 @@ def winner_sentence(runs: Mapping[str, Entry], measure: str) -> str:
         if personal is None or np.isnan(reached := runs[personal].result.value(measure)):
             return f"{rival.title} is the simple alternative to beat, with {declared.label} {declared.show(theirs)}."
         figures = f"{declared.label} {declared.show(reached)} against {declared.show(theirs)}"
-        return f"No run beats {rival.algorithm.in_a_sentence}. The nearest is {personal}: {figures}."
+        return f"No run beats {rival.algorithm.in_a_sentence}. The nearest is “{personal}”: {figures}."
     if standing != "better":
         deciding = MEASURES[DECIDING[declared.subject]].label
         return (
-            f"No run clearly beats {yardstick.algorithm.in_a_sentence} on {deciding}. {name} is ahead with {figures}."
+            f"No run clearly beats {yardstick.algorithm.in_a_sentence} on {deciding}. “{name}” is ahead with {figures}."
         )
     intervals = filter(None, (runs[other].result.interval(measure) for other in order[1:]))
     level = sum(one.low <= own.high and one.high >= own.low for one in intervals)
     close = f" The intervals of {level} more overlap with its own." if level else ""
-    return f"{name} has the best {declared.label}, and beats {yardstick.algorithm.in_a_sentence}.{close}"
+    return f"“{name}” has the best {declared.label}, and beats {yardstick.algorithm.in_a_sentence}.{close}"
 
 
 def differing_settings(runs: Mapping[str, Run]) -> pd.DataFrame:

@@ -50,6 +50,7 @@ class Run:
     result: Assessment
     verdict: Verdict
     seconds: float  # of training and testing, without the time spent on the curve
+    rehearsed: Model | None = None  # the twin that the curves followed, while there is memory for it
     _derived: dict[Hashable, object] = field(default_factory=dict, init=False)
 
     @property
@@ -77,6 +78,7 @@ class Run:
     def forget_what_can_be_remade(self) -> None:
         """Frees memory and changes no result."""
         object.__setattr__(self, "_derived", {})
+        object.__setattr__(self, "rehearsed", None)
         if isinstance(self.model, NeighbourModel):
             self.model.item_slabs.clear()
 
@@ -132,8 +134,9 @@ class Training:
             algorithm = replace(algorithm, **stopped_at)
         result = self._exam.assess(model)
         seconds = self._seconds + time.perf_counter() - started
+        twin = None if self._watched is model else self._watched
         verdict = judge(self.trial, result, algorithm.is_yardstick)
-        return Run(self.trial, algorithm, self.seed, model, self.curve, result, verdict, seconds)
+        return Run(self.trial, algorithm, self.seed, model, self.curve, result, verdict, seconds, twin)
 
     def complete(self) -> Run:
         for _ in self:

@@ -58,6 +58,10 @@ class Tuner:
         sign = MEASURES[self.measure].sign
         return max(list(self.tried.values()), key=lambda one: np.nan_to_num(sign * one.score, nan=-np.inf))
 
+    def knows(self, model: Model) -> None:
+        """Spares a training, if the model is one that it is asked for next."""
+        self._last = model
+
     def attempt(self, algorithm: Algorithm) -> Candidate:
         if algorithm not in self.tried:
             try:
@@ -90,7 +94,9 @@ class Tuner:
 
     def _model(self, algorithm: Algorithm, train: Dataset) -> Model:
         last, self._last = self._last, None
-        if last and last.train is train and isinstance(algorithm, Timed) and algorithm.learns_like(last):
+        if last and last.train is train and last.algorithm == algorithm:
+            self._last = last
+        elif last and last.train is train and isinstance(algorithm, Timed) and algorithm.learns_like(last):
             self._last = algorithm.reusing(last)
         else:
             del last  # two models need not fit in memory at once

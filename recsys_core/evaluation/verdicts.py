@@ -154,7 +154,9 @@ def _judge_lists(trial: Trial, result: Assessment, is_simple: bool) -> Finding:
     )
     if others:
         evidence += f" The yardstick is the strongest simple list: {listed(others)} did no better."
-    return Finding(outcome_of(gain), f"{sentence}; luck could explain a gap of {margin}. {perfect}", evidence, rival)
+    return Finding(
+        outcome_of(gain), f"{sentence}; luck could explain a gap of up to {margin}. {perfect}", evidence, rival
+    )
 
 
 def _judge_ratings(trial: Trial, result: Assessment) -> Finding | None:

@@ -50,8 +50,8 @@ def test_a_model_that_was_saved_and_loaded_gets_its_verdict():
 def test_compare_names_no_winner_that_loses_to_a_yardstick_or_has_too_little_data():
     films = rc.load_sample("films")
     runs = {"Mine": run_on(Trial(rc.split(films, seed=3), Goal.of(films)), "user_knn")}
-    assert winner_sentence(runs, "ndcg").startswith("No run beats bestsellers. The nearest is Mine")
-    assert winner_sentence(runs, "rmse").startswith("Mine has the best RMSE")
+    assert winner_sentence(runs, "ndcg").startswith("No run beats bestsellers. The nearest is “Mine”")
+    assert winner_sentence(runs, "rmse").startswith("“Mine” has the best RMSE")
     assert "too little data" in winner_sentence({"Mine": run_on(world(users=20, share=0.3), "ials")}, "ndcg")
 
 

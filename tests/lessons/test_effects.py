@@ -11,12 +11,12 @@ from recsys_core.evaluation.recipe import Recipe
 from recsys_core.evaluation.run import Training
 from recsys_core.lessons.experiments import EXPERIMENTS, SEEDS, seeded
 
-pytestmark = pytest.mark.parametrize("seed", SEEDS[:3])
+pytestmark = pytest.mark.parametrize("seed", SEEDS)
 
 
 @cache
-def trial_of(sample, plan):
-    return Recipe("", plan=plan).new_trial(load_sample(sample))
+def trial_of(sample, plan, goal):
+    return Recipe("", plan=plan, goal=goal).new_trial(load_sample(sample))
 
 
 @cache
@@ -27,8 +27,8 @@ def run_of(trial, algorithm, seed):
 def runs_of(name, seed):
     experiment, runs = EXPERIMENTS[name], []
     for recipe in experiment.recipes(seed).values():
-        trial = trial_of(experiment.sample, recipe.plan)
-        runs.append(run_of(trial, configure(recipe.algorithm, trial.train, **recipe.settings), seed))
+        trial = trial_of(experiment.sample, recipe.plan, recipe.goal)
+        runs.append(run_of(trial, trial.settled(recipe.algorithm, recipe.settings), seed))
     return runs
 
 
@@ -48,7 +48,7 @@ def test_the_middle_rate_is_best_and_the_largest_diverges(seed):
     tiny, default, large = results("diverge", seed, "rmse")
     assert default + 0.02 < min(tiny, large)
     recipe = seeded(EXPERIMENTS["diverge"].doomed, seed)
-    train = trial_of("films", recipe.plan).train
+    train = trial_of("films", recipe.plan, recipe.goal).train
     with pytest.raises(TrainingError, match="diverged"):
         trained(configure(recipe.algorithm, train, **recipe.settings), train, seed)
 

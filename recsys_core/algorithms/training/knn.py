@@ -12,11 +12,18 @@ from recsys_core.algorithms import settings
 from recsys_core.algorithms.algorithm import ranking_cost
 from recsys_core.algorithms.settings import setting
 from recsys_core.algorithms.timed import Timed
-from recsys_core.algorithms.training.meetings import meetings
+from recsys_core.algorithms.training.meetings import Meetings, meetings
 from recsys_core.data import Dataset
 from recsys_core.errors import TrainingError
 from recsys_core.limits import Cost
 from recsys_core.models import CENTERS, SLAB_ROWS, Centring, NeighbourModel, Rows, Similarity, kept_list_bytes
+
+# Measured on one core, for one step of each kind.
+_VISIT_SECONDS, _PAIR_SECONDS, _SORTING_SECONDS, _VOTE_SECONDS, _CELL_SECONDS = 7e-10, 6e-9, 1.5e-8, 6e-10, 3e-9
+_KEY_BYTES, _KEPT_KEY_BYTES, _SCORE_BYTES, _ENTRY_BYTES, _ROW_BYTES = 8, 10, 4, 45, 100
+_BUSY_TO_MEAN = 4  # the lists of a busy slab, against the mean list
+_VOTES_PER_LOOK_UP = 5  # finding a neighbour's entries costs as much as this many of them
+_POSITIVE_SHARE = 0.55  # of the similarities of centred ratings
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,28 +85,36 @@ class Knn(Timed):
         return {"shrinkage": 0.0, "damping": 0.0, "center": center, "positive_only": False}
 
     def cost(self, data: Dataset) -> Cost:
-        rows, columns = (data.user_counts, data.item_counts)[:: 1 if self.by_users else -1]
-        ratings, met, cells = data.kind == "ratings", meetings(rows, columns), len(rows) * len(columns)
-        if not ratings:  # the nearest tend to be those with many entries
-            listed = min(met.pairs, self.neighbors * len(rows))
-            votes = min(met.entries, listed * np.square(rows, dtype=float).sum() / len(data))
-        elif not self.positive_only:
-            listed, votes = len(rows) ** 2, len(rows) * len(data)
-        else:
-            enough = meetings(rows, columns, 2) if self.similarity == "pearson" and self.shrinkage else met
-            positive = 1 if self.similarity == "jaccard" or self.center == "none" else 0.55
-            listed, votes = positive * enough.pairs, positive * enough.entries
-        comparing = (1 + ratings) * (met.visits * 7e-10 + met.pairs * 6e-9) + listed * 1.5e-8
+        rows, columns = (data.user_counts, data.item_counts) if self.by_users else (data.item_counts, data.user_counts)
+        met, cells = meetings(rows, columns), len(rows) * len(columns)
+        listed, votes = self._neighbours_and_votes(data, rows, columns, met)
+        passes = 2 if data.kind == "ratings" else 1  # once for the lists, and once for the predicted ratings
+        comparing = passes * (met.visits * _VISIT_SECONDS + met.pairs * _PAIR_SECONDS) + listed * _SORTING_SECONDS
         # Each of two threads holds a slab's keys twice over, and for users also their scores.
-        slab = min(len(rows), 4 * listed / len(rows)) * 16 + self.by_users * len(columns) * 8
-        size = len(data) * 45 + 2 * SLAB_ROWS * slab + len(rows) * 100
+        longest_list = min(len(rows), _BUSY_TO_MEAN * listed / len(rows))
+        slab = SLAB_ROWS * (2 * longest_list * _KEY_BYTES + (2 * len(columns) * _SCORE_BYTES if self.by_users else 0))
+        size = len(data) * _ENTRY_BYTES + 2 * slab + len(rows) * _ROW_BYTES
         if not self.by_users:
             blocks = -(-len(data.users) // NeighbourModel.block_of_users(data))
-            kept = min(listed * 10, kept_list_bytes(data))
-            comparing *= 1 + blocks * (1 - kept / max(listed * 10, 1))
-            votes += 5 * blocks * listed
-            size += kept + 4 * min(2, blocks) * cells / blocks
-        return Cost(comparing + votes * 6e-10 + cells * 3e-9, size + ranking_cost(data).bytes)
+            wanted = listed * _KEPT_KEY_BYTES
+            kept = min(wanted, kept_list_bytes(data))
+            comparing *= 1 + blocks * (1 - kept / max(wanted, 1))
+            votes += _VOTES_PER_LOOK_UP * blocks * listed
+            size += kept + _SCORE_BYTES * min(2, blocks) * cells / blocks
+        return Cost(comparing + votes * _VOTE_SECONDS + cells * _CELL_SECONDS, size + ranking_cost(data).bytes)
+
+    def _neighbours_and_votes(
+        self, data: Dataset, rows: np.ndarray, columns: np.ndarray, met: Meetings
+    ) -> tuple[float, float]:
+        """How many neighbours all the lists hold, and how many entries those have."""
+        if data.kind == "clicks":  # the nearest tend to be those with many entries
+            listed = min(met.pairs, self.neighbors * len(rows))
+            return listed, min(met.entries, listed * np.square(rows, dtype=float).sum() / len(data))
+        if not self.positive_only:
+            return len(rows) ** 2, len(rows) * len(data)
+        enough = meetings(rows, columns, 2) if self.similarity == "pearson" and self.shrinkage else met
+        positive = 1 if self.similarity == "jaccard" or self.center == "none" else _POSITIVE_SHARE
+        return positive * enough.pairs, positive * enough.entries
 
     def similarity_among(self, rows: Rows, columns: Rows, ratings: bool) -> Similarity:
         return Similarity.among(

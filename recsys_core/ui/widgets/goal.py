@@ -22,7 +22,9 @@ def goal_labels(data: Dataset) -> dict[bool, str]:
 
 def repeats_sentence(data: Dataset) -> str:
     words = data.words
-    return f"Lately, {data.repeat_share:.0%} of what returning {words.users} {words.acted}, they had had before."
+    return (
+        f"Lately, {data.repeat_share:.0%} of what returning {words.users} {words.acted} was something they had before."
+    )
 
 
 def show_goal(visit: Visit, run: Run) -> None:

@@ -54,7 +54,6 @@ def show_train_all(visit: Visit, run: Run, runs: dict[str, Run]) -> None:
             "Train every algorithm",
             type="secondary" if is_complete else "primary",
             icon=":material/play_arrow:",
-            help="With default settings",
             disabled=bool(visit.job),
             on_click=_train_all,
             args=(visit.workspace,),
