@@ -37,3 +37,14 @@ def test_a_doubt_is_settled_and_the_answer_outlasts_a_page_switch(page):
     expect(page.get_by_role("heading", level=1)).to_have_text("Train")
     go_to(page, "Data")
     expect(page.get_by_text(f"All {len(ratings_frame()):,} rows were kept.")).to_be_visible()
+
+
+def test_a_swap_by_touch_on_a_slow_line_happens_once_and_outlasts_a_reload(phone):
+    visit(phone, "/data?data=tutorial")
+    upload_in_browser(phone, "sales.csv", b"customer,product,qty\nAnn,Mug,2\nAnn,Jam,1\nBob,Mug,1\n")
+    expect(phone.get_by_text("Ann bought Mug × 2.")).to_be_visible()
+    phone.get_by_role("button", name="Swap").tap()
+    expect(phone.get_by_text("Mug bought Ann × 2.")).to_be_visible()
+    phone.reload()
+    settle(phone)
+    expect(phone.get_by_text("Mug bought Ann × 2.")).to_be_visible()

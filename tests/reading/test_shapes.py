@@ -34,8 +34,9 @@ def pairs(content):
         "".join(",".join(basket) + "\n" for basket in BASKETS),
         "Item 1;Item 2;Item 3;Item 4\n" + "".join(";".join([*basket, "", "", ""][:4]) + "\n" for basket in BASKETS),
         "".join(f'"{",".join(basket)}"\n' for basket in BASKETS),
+        "Till 4, spring\n\n" + "".join(",".join(basket) + "\n" for basket in BASKETS),
     ],
-    ids=["ragged", "padded", "quoted"],
+    ids=["ragged", "padded", "quoted", "title"],
 )
 def test_one_basket_a_line(text):
     data = load(text)

@@ -7,6 +7,7 @@ from recsys_core.data.reading.keywords import FILE_KEYWORDS, KEYWORDS, checked
 from recsys_core.data.reading.memory import reading_memory
 from recsys_core.data.reading.one_step import read
 from recsys_core.data.reading.parsing import Source, parse
+from recsys_core.data.reading.sentences import rating_as_written
 from recsys_core.data.reading.table import Table
 from recsys_core.data.reading.values.identifiers import read_ids
 from recsys_core.data.reading.values.numbers import read_numbers
@@ -26,6 +27,7 @@ __all__ = [
     "checked",
     "interpret",
     "parse",
+    "rating_as_written",
     "read",
     "read_ids",
     "read_numbers",

@@ -1,5 +1,7 @@
 """A few rows of a data set as sentences, in which a misreading is plain to see."""
 
+import math
+
 import numpy as np
 import pandas as pd
 
@@ -27,11 +29,16 @@ def _sentence(data: Dataset, pair: int, value: float) -> str:
     user = _called(words.user.capitalize(), data.users.ids[data.user[pair]])
     item = _called(words.item, (names is not None and names[position]) or data.items.ids[position])
     if data.kind == "ratings":
-        steps = data.receipt.choices.get("levels") if data.receipt else None
-        rating = f"“{steps[int(value) - (len(steps) != 2)]}”" if steps else f"{value:g}"
-        return f"{user} rated {item}: {rating}"
+        return f"{user} rated {item}: {rating_as_written(data, value)}"
     verb = "has" if words.user in ("order", "basket", "session", "playlist") else words.acted
     return f"{user} {verb} {item}" + ("" if value == 1 else f" × {value:,.0f}" if value % 1 == 0 else f" ({value:,g})")
+
+
+def rating_as_written(data: Dataset, value: float) -> str:
+    """Where the file rates in words, the lowest word that reaches the value."""
+    words = (data.receipt.choices.get("levels") if data.receipt else None) or ()
+    place = math.ceil(value) - (len(words) != 2)
+    return f"“{words[place]}”" if len(words) > 1 and 0 <= place < len(words) else f"{value:g}"
 
 
 def _called(noun: str, label: str) -> str:

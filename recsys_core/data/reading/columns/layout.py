@@ -49,7 +49,7 @@ def _is_wide(columns: list[Profile]) -> bool:
         and not column.is_epoch
     ]
     labels = [column for column in columns if not column.is_empty and column not in cells]
-    if _has_repeating_ids(columns, cells):
+    if not any(user.never_repeats for user in users) and _has_repeating_ids(columns, cells):
         return False
     if with_shared_answers(columns) and not items:
         return True

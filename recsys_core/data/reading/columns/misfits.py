@@ -8,6 +8,7 @@ from recsys_core.data.reading.decisions import Decisions
 from recsys_core.data.reading.refusal import Refusal, TitlesFile
 
 _ROWS_TO_JUDGE, _DISTINCT_TITLES = 10, 0.8
+_COLUMNS_OF_A_SHEET = 5
 _OF_AN_EVENT = {"order", "event"}
 
 
@@ -16,6 +17,7 @@ def refuse_titles(columns: list[Profile], decisions: Decisions) -> None:
         raise TitlesFile(
             f"This is a list of titles, with one row for each item: {title.describe()}. It does not say who rated "
             "or bought them. Load the ratings or clicks first, and then add this file for their names.",
+            "layout",
         )
 
 
@@ -39,6 +41,9 @@ def _titles(columns: list[Profile]) -> Profile | None:
         (c for c in names if c is not key and _nearly_unique(c) and not (c.is_numeric or c.list_separator)), None
     )
     if title is None:
+        return None
+    figures = [c for c in columns if c is not key and c.is_numeric and not c.roles]
+    if sum(c.share("[01]") < 1 or len(c.filled) < len(c.sample) for c in figures) >= _COLUMNS_OF_A_SHEET:
         return None
     scales = [c for c in columns if c is not key and c.is_small_scale and not c.roles]
     ratings = [column for column in scales if column.share("[01]") < 1]

@@ -30,7 +30,7 @@ def wide_entries(table: Table, columns: list[Profile], decisions: Decisions, use
     label = decisions.pick(role, _label(ends, role, top), table.columns, none="None: number the rows")
     dated = [column for column in ends if column.is_date or ("time" in column.roles and _is_far(column, top))]
     time = decisions.pick("time", first_name(dated), table.columns, none="None")
-    ignored = _ignored(table, [column for column in ends if column.name not in (label, time)], top, decisions)
+    ignored = _ignored(table, ends, (label, time), top, decisions)
     apart = {label, time, *ignored}
     grid = [column for column in columns if column.name not in apart]
 
@@ -110,9 +110,12 @@ def _is_corner(column: Profile, columns: list[Profile]) -> bool:
     return not column.heading and any(other.heading for other in columns)
 
 
-def _ignored(table: Table, columns: list[Profile], top: float, decisions: Decisions) -> list[str]:
+def _ignored(
+    table: Table, ends: list[Profile], taken: tuple[str | None, ...], top: float, decisions: Decisions
+) -> list[str]:
     if "ignore" in decisions.given:
         decisions.given["ignore"] = [look_up("ignore", one, table.columns) for one in decisions.given["ignore"]]
+    columns = [column for column in ends if column.name not in taken]
     questions = with_shared_answers(columns)
     plain = [
         column.name
@@ -124,7 +127,7 @@ def _ignored(table: Table, columns: list[Profile], top: float, decisions: Decisi
             or (not column.is_numeric and column.distinct - len(np.unique(column.numbers)) > 3)
             or column.roles.keys() & {"aside", "row"}
             or _is_corner(column, columns)
-            or _is_bookkeeping(column, columns)
+            or _is_bookkeeping(column, ends)
         )
     ]
     far = [column for column in columns if column.name not in plain and _is_far(column, top)]

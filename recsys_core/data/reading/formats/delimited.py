@@ -44,7 +44,7 @@ def from_text(text: bytes, dialect: Dialect, decisions: Decisions, limits: Limit
     rows = dialect.split(b"".join(head))
     check_shape(1, max(map(len, rows.values()), default=0), limits)
     if (shape := decide_shape(rows, decisions)) != "table":
-        return from_shape(text, shape, dialect, decisions, limits)
+        return from_shape(text, rows, shape, dialect, decisions, limits)
     header, start = find_header(rows, decisions)
     body = {at: row for at, row in rows.items() if at >= start and not all(map(_RULE.fullmatch, row))}
     if not body:

@@ -17,9 +17,9 @@ from recsys_core.data.reading.table import Table, column_names
 from recsys_core.errors import DataError
 from recsys_core.limits import MEGABYTE, Limits
 
-_START = re.compile(rb'\s*(\[\s*)?\{\s*["}]')
+_START = re.compile(rb'\s*(?:(?://|```).*\s+)*(\[\s*)?\{\s*["}]')
 _Record = tuple[int, dict[str, Any]]  # with its line
-_BETWEEN = re.compile(r"[\s,\[\]]*")
+_BETWEEN = re.compile(r"(?:[\s,\[\]]+|//.*\n|```(?:json\w*)?)*+")
 _LARGEST_RECORD, _MOST_KEYS, _BATCH_CELLS = 8 * MEGABYTE, 1000, 100_000
 # Numbers stay as they are written, so that a long id keeps its digits.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: "", strict=False)

@@ -33,17 +33,29 @@ _FEWEST_LINES, _LINES_SEEN, _CELLS_SEEN, _BATCH = 4, 200, 5000, 2000
 _MOSTLY, _SOME, _FEW = 0.8, 0.3, 0.1
 _NUMBER, _DATE = re.compile(r"[-+]?\d*[.,]?\d+"), re.compile(DATE, re.I)
 _NUMBERED_LABEL, _FIELD = re.compile(r"\d+:"), re.compile(r"([\w/ ]{1,40}): ")
+_MARKUP, _TITLE_LINES = re.compile(r"sep=.?|```\w*", re.I), 5
 _LABELLED = re.compile(r"(.+?):(?: +(.*))?")
 
 
 def decide_shape(rows: dict[int, Row], decisions: Decisions) -> str:
-    least = decisions.given.get("skip_lines", 0)
+    least = decisions.given.get("skip_lines", _lines_of_title(rows))
     lines = [_trimmed(row[:_LINES_SEEN]) for above, row in rows.items() if above >= least and any(row[:_LINES_SEEN])]
     guess, question = "table", ""
     if lines and "shape" not in decisions.settled and not decisions.given.get("header"):
         _refuse_fields(lines)
         guess, question = _as_blocks(lines) or _as_lists(lines) or (guess, question)
     return decisions.decide("shape", guess, _SHAPES, question)
+
+
+def _lines_of_title(rows: dict[int, Row]) -> int:
+    """A note for a program, or a few lines set off by an empty one that share no cell with the rest."""
+    top = list(rows.items())[:_TITLE_LINES]
+    count = next((above for above, row in top if not (row and _MARKUP.fullmatch(row[0]))), 0)
+    end = max((above for above, row in top if not any(row)), default=0)
+    title = {cell for above, row in top if above < end for cell in row if cell}
+    is_title = title and not any(title.intersection(row) for above, row in rows.items() if above > end)
+    # The first of several blocks is set off too.
+    return end if is_title and all(any(row) for above, row in list(rows.items())[:-1] if above > end) else count
 
 
 def _trimmed(row: Row) -> Row:
@@ -91,15 +103,15 @@ def _as_lists(lines: list[Row]) -> tuple[str, str] | None:
         return None
     labelled = all(_LABELLED.fullmatch(row[0]) for row in lines)
     lines = [_with_label_apart(row) for row in lines] if labelled else lines
+    has_gaps = sum("" in row for row in lines) > _SOME * len(lines)
+    lines = [list(filter(None, row)) for row in lines]
     later = [cell for row in lines for cell in row[1:]]
-    if sum(len(set(row[1:])) < len(row) - 1 or "" in row for row in lines) > _SOME * len(lines) or not _are_items(
-        later
-    ):
+    if sum(len(set(row[1:])) < len(row) - 1 for row in lines) > _SOME * len(lines) or not _are_items(later):
         return None
     lengths = Counter(map(len, lines))
     numeric = all(map(_NUMBER.fullmatch, later))
     ragged = len(lengths) > 1 and lengths.most_common(1)[0][1] < _MOSTLY * len(lines)
-    if not ragged and (numeric or lengths.most_common(1)[0][0] < 3):
+    if not ragged and (numeric or lengths.most_common(1)[0][0] < 2):
         return None
     two_lengths = numeric and len(lengths) == 2  # as in a table whose last column has gaps
     if two_lengths and all(_is_rating(row[-1]) for row in lines if len(row) == max(lengths)):
@@ -117,7 +129,7 @@ def _as_lists(lines: list[Row]) -> tuple[str, str] | None:
     question = f"Each line seems to be a list, such as {listed(lines[0], 4)}. What does it hold?"
     if counting or as_items < _FEW:
         return "user_lists", question
-    return "baskets", "" if as_items > _SOME and (ragged or header) and not two_lengths else question
+    return "baskets", "" if as_items > _SOME and (ragged or header) and not (two_lengths or has_gaps) else question
 
 
 def _are_items(cells: list[str]) -> bool:
@@ -158,10 +170,16 @@ def _with_label_apart(row: Row) -> Row:
     return [match[1], *filter(None, [match[2]]), *row[1:]] if match else row
 
 
-def from_shape(text: bytes, shape: str, dialect: Dialect, decisions: Decisions, limits: Limits) -> Table:
+def from_shape(
+    text: bytes, head: dict[int, Row], shape: str, dialect: Dialect, decisions: Decisions, limits: Limits
+) -> Table:
     """A long table with a row for each item of a list, or each line of a block."""
-    least = decisions.decide("skip_lines", 0)
-    rows = ((above + 1, _trimmed(row)) for above, row in dialect.rows(text) if above >= least and any(row))
+    least = decisions.decide("skip_lines", _lines_of_title(head))
+    rows = (
+        (above + 1, _trimmed(row))
+        for above, row in dialect.rows(text)
+        if above >= least and any(row) and row[0] != "```"
+    )
     top = list(islice(rows, _LINES_SEEN))
     if not top:
         raise DataError("The file has no rows of data.")

@@ -1,9 +1,10 @@
 """Ratings given in words: thumbs, like and pass, and the answers of a Likert scale."""
 
-import numpy as np
-import pyarrow as pa
+import unicodedata
 
-from recsys_core.data.reading.cells import NO_VALUE, Column, as_text, encode, folded, tidy
+import numpy as np
+
+from recsys_core.data.reading.cells import NO_VALUE, Column, as_text, encode, tidy
 from recsys_core.data.reading.decisions import Decisions, Option, listed
 from recsys_core.data.reading.lexicon import CELLS, GRADES
 from recsys_core.data.reading.values.numbers import Numbers
@@ -35,17 +36,23 @@ def read_grades(column: Column, numbers: Numbers, decisions: Decisions) -> Numbe
         return None
     codes, distinct = encode(column)
     texts = tidy(as_text(distinct))
-    keys = folded(texts).to_pylist()
-    words = {key: text for key, text in zip(keys[::-1], texts.to_pylist()[::-1], strict=True) if key not in NO_VALUE}
+    keys = list(map(_key, texts.to_pylist()))
+    words = {
+        key: text for key, text in zip(keys[::-1], texts.to_pylist()[::-1], strict=True) if text.lower() not in NO_VALUE
+    }
     if len(words) > MOST_LEVELS and "levels" not in decisions.given:
         return None
     levels = _decide_levels(sorted(words.values()), decisions)
     if len(levels) < 2:  # on a page they are chosen one at a time
         return None
     first = 0 if len(levels) == 2 else 1
-    places = {key: place for place, key in enumerate(folded(pa.array(map(str, levels))).to_pylist(), first)}
+    places = {_key(str(word)): place for place, word in enumerate(levels, first)}
     decisions.notes.append(f"From lowest to highest, the ratings are {listed(levels, MOST_LEVELS)}.")
     return Numbers(np.array([places.get(key, np.nan) for key in keys])[codes], numbers.blank)
+
+
+def _key(word: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", word).lower().split()).removesuffix(".")
 
 
 def _decide_levels(words: list[str], decisions: Decisions) -> list[str]:

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from recsys_core.data import SAMPLES, check_health
+from recsys_core.data.reading import rating_as_written
 from recsys_core.evaluation import MANY_REPEATS
 from recsys_core.figures import activity_histogram, long_tail, long_tail_sentence, value_histogram
 from recsys_core.ui.frame.navigation import page
@@ -50,7 +51,7 @@ def show_habits(project: Project) -> None:
             f"they will {words.act}: choose on Evaluation."
         )
     if data.liked_from is not None and data.value.min() < data.liked_from:
-        aside(f"Ratings below {data.liked_from:g} count as dislikes: no list is built on them.")
+        aside(f"Ratings below {rating_as_written(data, data.liked_from)} count as dislikes: no list is built on them.")
 
 
 def show_health(intake: Intake, project: Project) -> None:
