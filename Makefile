@@ -21,8 +21,8 @@ bench: .venv/.app
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
-.venv/.app: requirements.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet -r requirements.txt
+.venv/.app: requirements.txt pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 
 .venv/.dev: requirements.txt pyproject.toml | $(BIN)/python

@@ -84,6 +84,11 @@ class Dataset:
         return np.bincount(self.returns.pair, self.returns.value, len(self)) >= self.value
 
     @cached_property
+    def sent_back(self) -> Dataset:
+        """Those pairs alone. Not even a list with repeats offers them again."""
+        return self.with_rows(*(column[self.returned] for column in (self.user, self.item, self.value)))
+
+    @cached_property
     def liked_from(self) -> float | None:
         """The middle of the rating scale, below which a rating is a dislike. None if every row is a choice."""
         if self.kind == "clicks" or self.scale is None:

@@ -62,7 +62,8 @@ class Exam:
     def on_held_out(cls, train: Dataset, rows: Dataset, goal: Goal) -> Exam:
         """A pair that training had is no discovery and no unknown rating. An unknown id has the position -1."""
         new = rows.subset(train.row_of(rows.user, rows.item) < 0)
-        return replace(cls.on(train, rows if goal.repeats else new, goal), to_rate=new)
+        listable = rows.subset(train.sent_back.row_of(rows.user, rows.item) < 0) if goal.repeats else new
+        return replace(cls.on(train, listable, goal), to_rate=new)
 
     @classmethod
     def on(cls, train: Dataset, rows: Dataset, goal: Goal) -> Exam:

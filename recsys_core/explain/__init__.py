@@ -1,6 +1,6 @@
 """What a model has learnt, in forms that a person can read: maps, windows and reasons."""
 
-from recsys_core.explain.baskets import FEWEST_ORDERS, Baskets, baskets_of
+from recsys_core.explain.baskets import FEWEST_ORDERS, Baskets, baskets_of, together
 from recsys_core.explain.grounds import short_reasons
 from recsys_core.explain.people import (
     example_user,
@@ -16,7 +16,7 @@ from recsys_core.explain.people import (
 from recsys_core.explain.places import taste_map
 from recsys_core.explain.reasons import Reason, outranks, person, why
 from recsys_core.explain.space import Plane, axis_ends, factor_plane, principal_plane, similar_items, similar_users
-from recsys_core.explain.user_groups import Group, firmness, group_members, grouping_cost, groups_of
+from recsys_core.explain.user_groups import Group, firmness, group_members, grouping_cost, groups, groups_of
 from recsys_core.explain.variety import varied
 from recsys_core.explain.windows import Window, cross_section, filled_up, window
 
@@ -36,6 +36,7 @@ __all__ = [
     "firmness",
     "group_members",
     "grouping_cost",
+    "groups",
     "groups_of",
     "hidden_items",
     "history",
@@ -50,6 +51,7 @@ __all__ = [
     "similar_items",
     "similar_users",
     "taste_map",
+    "together",
     "top_list",
     "typical_users",
     "varied",

@@ -110,11 +110,14 @@ class Model(Scorer):
             liked &= known.value[rows] >= max(lines)
         return history.items, np.maximum(self.influences(user, items), 0) * liked
 
-    def similar_items(self, item: Any, n: int = 10) -> pd.DataFrame:
+    def similar_items(self, item: Any, n: int = 10, **rules: Any) -> pd.DataFrame:
         """Columns item, rank and similarity."""
         check_length(n)
-        positions, similarity = self.related_items(np.array([self._known_item(item)]), n)
-        found = positions[0] >= 0
+        allowed = Rules(**rules).allowed(self.train)
+        barred = 0 if allowed is None else int((~allowed).sum())
+        positions, similarity = self.related_items(np.array([self._known_item(item)]), n + barred)
+        found = (positions[0] >= 0) & (allowed is None or allowed[positions[0]])
+        found &= found.cumsum() <= n
         ids, rank = self.train.items.ids[positions[0, found]], np.arange(found.sum()) + 1
         return pd.DataFrame({"item": ids, "rank": rank, "similarity": similarity[0, found].astype(float)})
 

@@ -44,7 +44,8 @@ def rank_items(
     # One more user than there are, with no rows, stands for every unknown one.
     owners = np.where(users < 0, len(known.users), users)
     nothing = np.zeros(len(known.users) + 2, np.int64), np.zeros(0, np.int32)
-    known_rows = nothing if repeats else (np.append(known.user_starts, len(known)), known.item)
+    masked = known.sent_back if repeats else known
+    known_rows = np.append(masked.user_starts, len(masked)), masked.item
     hidden_rows = nothing if hidden is None else (np.append(hidden.user_starts, len(hidden)), hidden.item)
 
     shape = len(users), max(1, min(length, len(offered)))
