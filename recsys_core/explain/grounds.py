@@ -11,11 +11,12 @@ import numpy as np
 import pandas as pd
 
 from recsys_core.compute import checkpoint, serial_blas
-from recsys_core.data import listed
-from recsys_core.models import FactorModel, Model, NeighbourModel, occasions_of_pairs
+from recsys_core.data import Dataset, listed
+from recsys_core.models import FactorModel, Model, NeighbourModel, occasions_of_pairs, recent_users
 
 _NAMED = 2
 _RISING = 1.25  # from this factor on, an item's trend is worth a mention
+_SURGING = 2.0  # and from this one it adds more than all else, so it is named first
 _SLIGHT = 0.1  # taste that adds less than this share of what the item's own standing adds is not the reason
 _MINOR = 0.15  # an item that adds less than this share of what the first adds is not named beside it
 
@@ -33,8 +34,13 @@ class Ground(NamedTuple):
     item: int
     raising: np.ndarray  # the user's own items, strongest first
     weights: np.ndarray
-    rising: bool = False
+    trend: float = 1.0  # the factor on its score
+    popular: bool = False  # its standing adds more to the score than their taste does
     row: int = -1  # of the user's own pair with this item
+
+    @property
+    def rising(self) -> bool:
+        return self.trend >= _RISING
 
     @property
     def named(self) -> np.ndarray:
@@ -55,7 +61,7 @@ class Grounds:
             weights = weights * (known.value[rows] >= self.liked)
         wanted = (model.history_of(user).signs > 0) & ~known.returned[rows]
         had = dict(zip(own[wanted].tolist(), (rows.start + np.flatnonzero(wanted)).tolist(), strict=True))
-        personal = weights.sum(1) > _SLIGHT * np.maximum(self._standing[items], 0)
+        taste, standing = weights.sum(1), np.maximum(self._standing[items], 0)
         orders, grounds = np.argsort(-weights, axis=1, kind="stable"), []
         for place, item in enumerate(items.tolist()):
             order = orders[place, : np.count_nonzero(weights[place])]
@@ -66,25 +72,30 @@ class Grounds:
             elif item in had and self._counts_own_past:
                 basis = Basis.HAD_BEFORE
             else:
-                basis = Basis.HISTORY if personal[place] else Basis.STANDING
-            rising = bool(self._rising[item]) and not fallback[place]
-            grounds.append(Ground(basis, item, own[order], weights[place, order], rising, had.get(item, -1)))
+                basis = Basis.HISTORY if taste[place] > _SLIGHT * standing[place] else Basis.STANDING
+            trend = 1.0 if fallback[place] else float(self._trends[item])
+            popular = basis is Basis.HISTORY and bool(standing[place] > taste[place])
+            grounds.append(Ground(basis, item, own[order], weights[place, order], trend, popular, had.get(item, -1)))
         return grounds
 
-    def line(self, ground: Ground) -> str:
+    def line(self, ground: Ground, asides: bool = True) -> str:
         model, words = self.model, self.model.train.words
         they = "they" if model.newcomer is None else "you"
         if ground.basis is Basis.UNSEEN:
             return f"The model has never seen this {words.item}"
         if ground.basis is Basis.FALLBACK:
-            return f"Not personal: {self.standing(ground.item)}"
+            return f"Not personal: {self.standing(ground.item, self._period)}"
+        surging = ground.trend >= _SURGING and ground.basis is not Basis.STANDING
+        because = "Because it is in demand now, and" if surging else "Because"
         if ground.basis is Basis.HAD_BEFORE:
-            text = f"Because {they} {self.had_before(ground)}"
+            text = f"{because} {they} {self.had_before(ground)}"
         elif ground.basis is Basis.HISTORY:
-            text = f"Because {they} {self.verb} {item_names(model, ground.named)}"
+            text = f"{because} {they} {self.verb} {item_names(model, ground.named)}"
         else:
-            text = self.standing(ground.item)
-        return text + (" · more in demand lately" if ground.rising else "")
+            text = self.standing(ground.item, self._period if self._follows_recent_sales else None)
+        if ground.popular and asides:
+            text += " · well rated in general" if model.predicts_ratings else " · popular in general"
+        return f"{text} · in demand now" if ground.rising and asides and not surging else text
 
     @property
     def verb(self) -> str:
@@ -92,29 +103,46 @@ class Grounds:
         return "liked" if train.kind == "ratings" or self.model.newcomer is not None else train.words.acted
 
     def had_before(self, ground: Ground) -> str:
-        days, acted = round(self._days[ground.row]), self.model.train.words.acted
+        days = round(self._days[ground.row])
+        acted = self.model.train.words.acted if self.model.newcomer is None else self.verb
         return f"{acted} it on {days} days before" if days > 1 else f"{acted} it before"
 
-    def standing(self, item: int) -> str:
+    def standing(self, item: int, days: int | None = None) -> str:
         """What everybody else made of it, as a fact that can be counted in the training rows."""
         train = self.model.train
         words, count = train.words, int(train.item_counts[item])
         if self.model.predicts_ratings and train.kind == "ratings":
             return f"{_counted(count, words.user)} rated it {self._mean_ratings[item]:.1f} on average"
         verb = "liked" if train.kind == "ratings" and self._like_line is not None else words.acted
-        return f"{self._fans[item]:,} of {_counted(self._active_users, words.user)} {verb} it"
+        if days and (lately := int(self._recent_fans[item])):
+            return f"{_counted(lately, words.user)} {verb} it in the last {_counted(days, 'day')}"
+        return f"{self._choices.item_counts[item]:,} of {_counted(self._active_users, words.user)} {verb} it"
 
     @property
     def _like_line(self) -> float | None:
         return self.model.train.liked_from if self.liked is None else self.liked
 
     @cached_property
-    def _active_users(self) -> int:
-        return int(np.count_nonzero(self.model.train.user_counts))
+    def _choices(self) -> Dataset:
+        return self.model.train.choices(self._like_line)
+
+    @property
+    def _period(self) -> int | None:
+        timeline = self._choices.timeline
+        return None if timeline is None else self.model.algorithm.settings.get("days", timeline.period)
+
+    @property
+    def _follows_recent_sales(self) -> bool:
+        algorithm = self.model.algorithm
+        return algorithm.is_yardstick and ("days" in algorithm.settings or self._counts_own_past)
 
     @cached_property
-    def _fans(self) -> np.ndarray:
-        return self.model.train.choices(self._like_line).item_counts
+    def _recent_fans(self) -> np.ndarray:
+        return recent_users(self._choices, self._period)
+
+    @cached_property
+    def _active_users(self) -> int:
+        return int(np.count_nonzero(self.model.train.user_counts))
 
     @cached_property
     def _mean_ratings(self) -> np.ndarray:
@@ -130,11 +158,9 @@ class Grounds:
         return self.model.timing is not None and self.model.timing.reorder is not None
 
     @cached_property
-    def _rising(self) -> np.ndarray:
+    def _trends(self) -> np.ndarray:
         timing = self.model.timing
-        if timing is None or timing.trend is None:
-            return np.zeros(len(self.model.items), bool)
-        return timing.trend >= _RISING
+        return np.ones(len(self.model.items)) if timing is None or timing.trend is None else timing.trend
 
     @cached_property
     def _standing(self) -> np.ndarray:

@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from recsys_core.data import Dataset, IdMap, Split, narrowed
+from recsys_core.data import Dataset, IdMap, Split, Words, narrowed
 from recsys_core.evaluation import Run, Trial
+from recsys_core.explain.grounds import Grounds, short_reasons
 from recsys_core.models import Model, rank_items
 
 
@@ -12,6 +13,16 @@ def most_active(counts: np.ndarray, n: int) -> np.ndarray:
     """Positions, the busiest first, of at most n that have any rows."""
     order = np.argsort(-counts, kind="stable")[:n]
     return order[counts[order] > 0]
+
+
+def person(model: Model, user: int, words: Words) -> str:
+    return "you" if model.newcomer is not None else user_name(model.users.labels[user], words)
+
+
+def user_name(label: str, words: Words) -> str:
+    """A number or a code is no name, so it gets its noun."""
+    is_code = any(map(str.isdigit, label)) and " " not in label and not label.casefold().startswith(words.user)
+    return f"{words.user} {label}" if is_code else label
 
 
 def typical_users(split: Split, n: int = 1) -> np.ndarray:
@@ -40,6 +51,15 @@ def liked_items(data: Dataset, user: int) -> np.ndarray:
     return items[values >= np.clip(values.mean(), (low + high) / 2, high - (high - low) / 4) - 1e-9]
 
 
+def likes(model: Model, user: int, liked: float | None) -> np.ndarray:
+    """The user's items that can be a reason: not rated low, dismissed or sent back."""
+    known, rows = model.known, model.known.rows_of(user)
+    kept = (model.history_of(user).signs > 0) & ~known.returned[rows]
+    if known.kind == "ratings" and (line := model.train.liked_from if liked is None else liked) is not None:
+        kept &= known.value[rows] >= line
+    return known.item[rows][kept]
+
+
 def named(items: IdMap, positions: np.ndarray) -> pd.DataFrame:
     """Indexed by position: the name, and the category if there are any."""
     table = pd.DataFrame({"name": items.labels[positions]}, index=positions)
@@ -50,12 +70,20 @@ def named(items: IdMap, positions: np.ndarray) -> pd.DataFrame:
 
 def history(data: Dataset, user: int) -> pd.DataFrame:
     """The highest values first, and among equals the best-known items."""
-    items, values = data.item[data.rows_of(user)], data.value[data.rows_of(user)]
-    order = np.lexsort((-data.item_counts[items], -values))
-    return named(data.items, items[order]).assign(value=values[order])
+    items, values, returned = (column[data.rows_of(user)] for column in (data.item, data.value, data.returned))
+    order = np.lexsort((-data.item_counts[items], -values, returned))
+    table = named(data.items, items[order]).assign(value=values[order])
+    return table.assign(returned=returned[order]) if returned.any() else table
 
 
-def top_list(model: Model, user: int, n: int, allowed: np.ndarray | None = None, repeats: bool = False) -> pd.DataFrame:
+def top_list(
+    model: Model,
+    user: int,
+    n: int,
+    allowed: np.ndarray | None = None,
+    repeats: bool = False,
+    liked: float | None = None,
+) -> pd.DataFrame:
     ranking = rank_items(model, np.array([user]), n, allowed=allowed, repeats=repeats)
     filled = ranking.items[0] >= 0
     items, scores = ranking.items[0, filled], ranking.scores[0, filled]
@@ -63,13 +91,19 @@ def top_list(model: Model, user: int, n: int, allowed: np.ndarray | None = None,
     table.insert(0, "rank", np.arange(len(items)) + 1)
     if model.predicts_ratings:
         table["predicted"] = model.clipped(scores)
-    return table.assign(fallback=model.falls_back(np.full(len(items), user), items, scores))
+    grounds, fallback = Grounds(model, liked), model.falls_back(np.full(len(items), user), items, scores)
+    return table.assign(fallback=fallback, reason=[*map(grounds.line, grounds.of(user, items, fallback))])
 
 
-def list_of(run: Run, user: int, n: int, allowed: np.ndarray | None = None, repeats: bool = False) -> pd.DataFrame:
-    """The list as it was tested, under the run's goal and rules. The arguments can only narrow it or add repeats."""
-    exam = run.trial.test
-    return top_list(run.model, user, n, narrowed(exam.allowed, allowed), exam.repeats or repeats)
+def list_of(
+    run: Run, user: int, n: int, allowed: np.ndarray | None = None, repeats: bool = False, you: Model | None = None
+) -> pd.DataFrame:
+    """The list as it was tested, under the run's goal and rules. The arguments can only narrow it or add repeats.
+
+    `you` is a newcomer's view of the run's model.
+    """
+    exam, liked = run.trial.test, run.trial.goal.liked
+    return top_list(you or run.model, user, n, narrowed(exam.allowed, allowed), exam.repeats or repeats, liked)
 
 
 def hidden_items(trial: Trial, user: int) -> np.ndarray:
@@ -78,7 +112,7 @@ def hidden_items(trial: Trial, user: int) -> np.ndarray:
     return rows.item[:0] if trial.split.too_small else rows.item[rows.rows_of(user)]
 
 
-def prospects(model: Model, everything: Dataset, item: int, n: int) -> pd.DataFrame:
+def prospects(model: Model, everything: Dataset, item: int, n: int, liked: float | None = None) -> pd.DataFrame:
     """Who would like an item, leaving out its owners in any part of the data, held-out rows included."""
     owners = everything.user[everything.item == item]
     audience = model.audience(model.items.ids[item], n + len(owners))
@@ -86,4 +120,6 @@ def prospects(model: Model, everything: Dataset, item: int, n: int) -> pd.DataFr
     audience = audience[~audience.index.isin(owners)].head(n)
     table = named(model.users, audience.index.to_numpy())
     table.insert(0, "rank", np.arange(len(table)) + 1)
-    return table.assign(predicted=model.clipped(audience["score"].to_numpy())) if model.predicts_ratings else table
+    users, scores = audience.index.to_numpy(), audience["score"].to_numpy()
+    table["reason"] = list(short_reasons(model, users, np.full(len(users), item), scores, liked))
+    return table.assign(predicted=model.clipped(scores)) if model.predicts_ratings else table

@@ -64,7 +64,7 @@ def lay_out(model: Model, items: int = MAPPED_ITEMS, seed: int = 0) -> Plane:
     regions: tuple[Region, ...] = ()
     if len(drawn) >= _FEWEST_FOR_PLACES:
         regions = regions_of(plane.items[drawn], drawn, model.items)
-    return replace(plane, regions=regions)
+    return replace(plane, titles=None, regions=regions)
 
 
 def _neighbourly_plane(model: Model, drawn: np.ndarray, seed: int) -> Plane:

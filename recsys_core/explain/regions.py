@@ -92,7 +92,7 @@ class _Mark:
             elsewhere = (self._everywhere[mark] - len(items) + 1) / (len(self._borne) - len(region) + 1)
             if len(items) >= _FEWEST_BEARERS and share >= self._share and share >= self._lift * elsewhere:
                 # A phrase wins over its own words if it loses few of their bearers.
-                scores[mark] = share * np.log(share / elsewhere) * (1 + 0.15 * mark.count(" "))
+                scores[mark] = share * len(items) / self._everywhere[mark] * (1 + 0.2 * mark.count(" "))
         return [(mark, bearers[mark]) for mark in sorted(scores, key=scores.__getitem__, reverse=True)]
 
 
@@ -100,8 +100,8 @@ class _Marks:
     def __init__(self, ids: IdMap, items: np.ndarray) -> None:
         self._labels = ids.labels
         titles = {item: ids.labels[item] for item in items.tolist()}
-        categories = {item: [] if ids.categories is None else ids.categories[item].split("|") for item in titles}
-        self._categories = _Mark({item: [*filter(None, own)] for item, own in categories.items()}, *_CATEGORY)
+        joined = {item: "" if ids.categories is None else ids.categories[item] for item in titles}
+        self._categories = _Mark({item: [*filter(None, own.split("|"))] for item, own in joined.items()}, *_CATEGORY)
         decades = {item: [f"{start}0s" for start in _YEAR.findall(title)] for item, title in titles.items()}
         self._decades = _Mark(decades, *_DECADE)
         self._words = _Mark({item: _phrases(title) for item, title in titles.items()}, *_TITLE_WORD)
@@ -129,4 +129,4 @@ def without_year(label: str) -> str:
 def _phrases(title: str) -> list[str]:
     words = [word.capitalize() for word in _WORD.findall(title)]
     runs = (words[start : start + n] for n in range(1, _LONGEST_PHRASE + 1) for start in range(len(words) - n + 1))
-    return list(dict.fromkeys(" ".join(run) for run in runs if min(len(run[0]), len(run[-1])) >= _SHORTEST_WORD))
+    return list(dict.fromkeys(" ".join(run) for run in runs if min(map(len, run)) >= _SHORTEST_WORD))

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from recsys_core.compute import serial_blas
+from recsys_core.data import Dataset
 from recsys_core.explain.people import most_active
 from recsys_core.explain.regions import Region
 from recsys_core.models import (
@@ -33,6 +34,10 @@ class Plane:
     titles: tuple[str, str] | None  # None where the axes mean nothing
     place: Callable[[Model], np.ndarray]  # the point of a newcomer's view of the model
     regions: tuple[Region, ...] = ()
+
+    def drawn(self, train: Dataset) -> np.ndarray:
+        """The items that a map shows unasked, the best-known first."""
+        return most_active(train.item_counts, sum(len(region.items) for region in self.regions) or MAPPED_ITEMS)
 
 
 def axis_ends(values: np.ndarray, counts: np.ndarray, n: int = 3) -> tuple[np.ndarray, np.ndarray]:

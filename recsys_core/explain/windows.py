@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from recsys_core.compute import spans
-from recsys_core.data import Dataset, Split
+from recsys_core.data import Dataset
+from recsys_core.evaluation import Run
 from recsys_core.explain.people import most_active
 from recsys_core.explain.space import Plane
 from recsys_core.explain.variety import varied
-from recsys_core.models import Model
 
 _CELLS_AT_ONCE = 2_000_000
 
@@ -25,26 +25,30 @@ class Window:
     item_labels: np.ndarray
     known: np.ndarray  # NaN where training has no row
     hidden: np.ndarray  # NaN where no row was held out
-    predicted: np.ndarray  # ratings, or for a ranking model each item's place in the user's order of all items
+    predicted: np.ndarray  # ratings, or for a ranking model the place that each item has, or would have, on the list
+    offered: np.ndarray  # where the item may be on the user's list
     is_rank: bool
     scale: tuple[float, float] | None
 
+    def place_of(self, user: int, item: int) -> int | None:
+        cell = np.argmax(self.users == user), np.argmax(self.items == item)
+        return int(self.predicted[cell]) if self.is_rank and self.offered[cell] else None
+
     def to_frame(self) -> pd.DataFrame:
-        return pd.DataFrame(self.predicted, index=pd.Index(self.user_labels, name="user"), columns=self.item_labels)
+        cells = np.where(self.offered, self.predicted, np.nan) if self.is_rank else self.predicted
+        return pd.DataFrame(cells, index=pd.Index(self.user_labels, name="user"), columns=self.item_labels)
 
 
-def window(
-    model: Model, split: Split, size: int, users: np.ndarray | None = None, items: np.ndarray | None = None
-) -> Window:
+def window(run: Run, size: int, users: np.ndarray | None = None, items: np.ndarray | None = None) -> Window:
     """The given users and items, filled up to `size` each with the most active."""
-    train = split.train
+    model, split, train = run.model, run.trial.split, run.trial.train
     users = np.sort(filled_up(users, most_active(train.user_counts, size), size))
     items = np.sort(filled_up(items, most_active(train.item_counts, size), size))
     if model.predicts_ratings:
         scores = model.score_pairs(np.repeat(users, len(items)), np.tile(items, len(users))).reshape(len(users), -1)
         predicted = model.clipped(scores)
     else:
-        predicted = _places(model, users, items)
+        predicted = _places(run, users, items)
         scores = -np.log(predicted)
     rows, columns = _taste_order(scores)
     users, items, predicted = users[rows], items[columns], predicted[np.ix_(rows, columns)]
@@ -53,7 +57,8 @@ def window(
     hidden = np.where(
         np.isnan(known), np.fmax(*(_cells(part, users, items) for part in (split.validation, split.test))), np.nan
     )
-    return Window(users, items, *labels, known, hidden, predicted, not model.predicts_ratings, train.scale)
+    offered = np.array([_offered(run, user)[items] for user in users])
+    return Window(users, items, *labels, known, hidden, predicted, offered, not model.predicts_ratings, train.scale)
 
 
 def filled_up(chosen: np.ndarray | None, others: np.ndarray, size: int) -> np.ndarray:
@@ -61,14 +66,24 @@ def filled_up(chosen: np.ndarray | None, others: np.ndarray, size: int) -> np.nd
     return others[:size] if chosen is None else pd.unique(np.append(chosen, others))[: max(size, len(chosen))]
 
 
-def _places(model: Model, users: np.ndarray, items: np.ndarray) -> np.ndarray:
-    seen, places = model.train.item_counts > 0, []
-    for span in spans(len(users), _CELLS_AT_ONCE // len(seen)):
-        for row in model.score_table(users[span]):
-            ordered = np.sort(row[seen])
-            places.append(
-                1 + len(ordered) - np.searchsorted(ordered, np.where(seen[items], row[items], -np.inf), "right")
+def _offered(run: Run, user: int) -> np.ndarray:
+    train, exam = run.trial.train, run.trial.test
+    offered = (train.item_counts > 0) & (True if exam.allowed is None else exam.allowed)
+    offered[train.item[train.rows_of(user)]] &= exam.repeats
+    return offered
+
+
+def _places(run: Run, users: np.ndarray, items: np.ndarray) -> np.ndarray:
+    """Counted as a list counts them: among what may be offered, and of two equals the earlier item first."""
+    model, places = run.model, []
+    for span in spans(len(users), _CELLS_AT_ONCE // len(model.items)):
+        for user, row in zip(users[span], model.score_table(users[span]), strict=True):
+            rivals, own = (
+                np.flatnonzero(_offered(run, user)),
+                np.where(model.informed_items[items], row[items], -np.inf),
             )
+            ahead = (row[rivals] > own[:, None]) | (row[rivals] == own[:, None]) & (rivals < items[:, None])
+            places.append(1 + ahead.sum(1))
     return np.array(places)
 
 

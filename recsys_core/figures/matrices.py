@@ -100,20 +100,25 @@ def known_matrix(window: Window) -> go.Figure:
     return _window_figure(window, _cells(shade, _numbers(values, "g"), low, high, style.VALUES), _states(window))
 
 
+def _place(place: float) -> str:
+    return "" if np.isnan(place) else f"{place:.0f}" if place < 1000 else f"{place / 1000:.0f}k"
+
+
 def predicted_matrix(window: Window, selected: tuple[int, int] | None = None) -> go.Figure:
     predicted = window.predicted.astype(float)
     if window.is_rank or window.scale is None:
-        shade, text = (
-            -np.log(predicted),
-            [[f"{place:.0f}" if place < 1000 else f"{place / 1000:.0f}k" for place in row] for row in predicted],
-        )
+        shade, predicted = -np.log(predicted), np.where(window.offered, predicted, np.nan)
+        text = [[_place(place) for place in row] for row in predicted.tolist()]
         cells = _cells(shade, text, shade.min(), 0, style.VALUES)
     else:
         text = _numbers(predicted, ".2f" if predicted.shape[1] <= 6 else ".1f")
         cells = _cells(predicted, text, *window.scale, style.VALUES)
-    noun = "Place among all items" if window.is_rank else "Predicted"
+    noun = "Place on their list" if window.is_rank else "Predicted"
     notes = [
-        [f"{noun}: {round(value, 2):g}<br>{state}" for value, state in zip(*rows, strict=True)]
+        [
+            f"Not offered to them<br>{state}" if np.isnan(value) else f"{noun}: {round(value, 2):g}<br>{state}"
+            for value, state in zip(*rows, strict=True)
+        ]
         for rows in zip(predicted.tolist(), _states(window), strict=True)
     ]
     traces = [*cells, _corner_dots(~np.isnan(window.known))]

@@ -3,8 +3,11 @@ import pytest
 from sklearn.decomposition import PCA
 
 import recsys_core as rc
-from recsys_core.data.nouns import Words
-from recsys_core.explain.people import prospects, top_list
+from recsys_core.data.rules import Rules
+from recsys_core.evaluation.goal import Goal
+from recsys_core.evaluation.run import Training
+from recsys_core.evaluation.trial import Trial
+from recsys_core.explain.people import list_of, prospects, top_list
 from recsys_core.explain.reasons import outranks, why
 from recsys_core.explain.space import principal_plane, similar_items
 from recsys_core.explain.windows import window
@@ -22,33 +25,24 @@ def test_the_chart_of_a_reason_adds_up_to_the_score(name, kind):
     model = run_on(world(kind=kind), name).model
     scores = model.score_table(np.array([3]))[0]
     for item in range(0, len(scores), 17):
-        reason, gap = why(model, 3, item, Words()), outranks(model, 3, item, 5, Words())
-        assert sum(value for _, value in reason.steps) == pytest.approx(scores[item], abs=1e-4)
-        assert sum(value for _, value in gap.steps) == pytest.approx(abs(scores[item] - scores[5]), abs=1e-4)
-        assert f"“{model.items.labels[item]}”" in reason.sentence
+        reason, gap = why(model, 3, item), outranks(model, 3, item, 5)
+        assert sum(value for _, value in reason.arithmetic.steps) == pytest.approx(scores[item], abs=1e-4)
+        assert sum(value for _, value in gap.arithmetic.steps) == pytest.approx(abs(scores[item] - scores[5]), abs=1e-4)
+        assert reason.arithmetic.formula and len(gap.arithmetic.details) == len(gap.arithmetic.terms)
 
 
 def test_the_tutorials_prediction_is_explained_with_its_names_and_numbers():
     data = rc.load_sample("tutorial")
     model = rc.fit("user_knn", data, preset="textbook", neighbors=2)
-    reason = why(model, data.users.positions("Steve")[0], data.items.positions("Titanic")[0], Words())
-    assert all(part in reason.sentence for part in ("5.03", "Ann and Mary", "1.36"))
-    assert reason.details["Overlap"].dropna().tolist() == [2, 2]
-
-
-def test_a_taste_that_adds_next_to_nothing_is_not_given_as_the_reason():
-    data = rc.load_sample("films")
-    model, users = rc.fit("bpr", data), range(0, len(data.users), 10)
-    reasons = [why(model, user, int(top_list(model, user, 1).index[0]), Words()) for user in users]
-    slight = [reason for reason in reasons if "adds only a little" in reason.sentence]
-    assert 0 < len(slight) < len(reasons)
-    assert not any("in particular" in reason.sentence for reason in slight)
+    reason = why(model, data.users.positions("Steve")[0], data.items.positions("Titanic")[0])
+    assert all(part in " ".join(reason.notes) for part in ("5.03", "Ann and Mary", "1.36"))
+    assert reason.arithmetic.details["Overlap"].dropna().tolist() == [2, 2]
 
 
 def test_a_fallback_says_that_it_is_one():
     data = world()
     model = rc.fit("bpr", data.subset(data.user != 0))
-    assert "not personal. Fallback to popularity" in why(model, 0, 1, Words()).sentence
+    assert why(model, 0, 1).sentence.startswith("Not personal") and why(model, 0, 1).sources.empty
     assert top_list(model, 0, 5)["fallback"].all()
 
 
@@ -84,7 +78,7 @@ def test_a_newcomer_with_a_users_history_lands_near_them(name):
 def test_a_window_tells_known_hidden_and_predicted_cells_apart():
     run = run_on(world(), "biased_mf")
     split = run.trial.split
-    shown = window(run.model, split, 12, users=np.array([7]))
+    shown = window(run, 12, users=np.array([7]))
     table = (
         split.data.to_frame()
         .pivot(index="user", columns="item", values="value")
@@ -96,12 +90,14 @@ def test_a_window_tells_known_hidden_and_predicted_cells_apart():
     np.testing.assert_allclose(shown.predicted[2], run.model.predict(shown.user_labels[2], shown.item_labels))
 
 
-def test_a_ranking_models_window_holds_places():
-    model = rc.fit("bpr", SHOP.train)
-    shown = window(model, SHOP, 8)
-    scores = model.scores(SHOP.data.users.ids[shown.users]).loc[:, SHOP.train.item_counts > 0]
-    places = scores.rank(axis=1, ascending=False)[SHOP.data.items.ids[shown.items]]
-    np.testing.assert_array_equal(shown.predicted, places)
+@pytest.mark.parametrize("name", ["bpr", "item_knn", "popularity"])
+@pytest.mark.parametrize("goal", [Goal(), Goal(repeats=True), Goal(rules=Rules(exclude_words=("Classic",)))])
+def test_the_places_in_the_matrix_are_those_on_the_list(name, goal):
+    trial = Trial(SHOP, goal)
+    run = Training(trial, trial.settled(name, {})).complete()
+    listed = list_of(run, 41, len(SHOP.data.items))
+    shown = window(run, 40, users=np.array([41]), items=listed.index[:10].to_numpy())
+    assert [shown.place_of(41, item) for item in shown.items] == [listed["rank"].get(item) for item in shown.items]
 
 
 def test_prospects_leave_out_those_who_own_the_item_in_the_held_out_rows():

@@ -11,6 +11,7 @@ from recsys_core.paths import APP_ROOT
 from recsys_core.server import STORE
 from tests.evaluation.worlds import world
 from tests.pages.driving import go_to, labelled, open_page, page_text, settle, workspace
+from tests.pages.lists import ranked_names
 
 
 def with_upload(data, stem):
@@ -62,8 +63,9 @@ def test_the_address_reopens_exactly_what_is_on_screen():
     address = {name: value if isinstance(value, str) else value[0] for name, value in settle(app).query_params.items()}
     again = open_page("rankings", **address)
     assert address["neighbors"] == "7"
-    assert set(app.dataframe[1].value["category"]) <= {"Coffee", "Garden"} and len(app.dataframe[1].value) == 4
-    pd.testing.assert_frame_equal(again.dataframe[1].value, app.dataframe[1].value)
+    items = rc.load_sample("shop").items
+    assert set(ranked_names(app)) <= set(items.labels[items.in_categories(["Coffee", "Garden"])])
+    assert len(ranked_names(app)) == 4
     assert page_text(again) == page_text(app)
 
 
@@ -80,7 +82,7 @@ def test_the_address_reopens_exactly_what_is_on_screen():
 def test_a_bad_link_is_refused_clearly_and_the_page_still_works(stem, parameters, told):
     app = open_page(stem, **parameters)
     assert told in page_text(app)
-    assert app.dataframe or app.get("plotly_chart")
+    assert ranked_names(app) or app.get("plotly_chart")
 
 
 @pytest.mark.parametrize("stem", ["start", "rankings", "matrix", "map", "similar", "try_it", "compare", "evaluation"])
@@ -142,23 +144,20 @@ def test_each_section_of_the_evaluation_draws(section):
 @pytest.mark.parametrize("step", ["person", "why", "map", "try", "verdict", "file"])
 def test_each_step_of_the_tour_draws(step):
     app = open_page(data="shop", step=step)
-    assert app.get("plotly_chart") or app.dataframe or app.get("page_link")
-
-
-def your_list(app):
-    return [text.value.split(". ", 1)[1] for text in app.text if text.value[0].isdigit()]
+    assert app.get("plotly_chart") and not app.warning
+    assert labelled(app.segmented_control, "Show").value == ("person" if step in ("map", "file") else step)
 
 
 def test_try_it_follows_likes_and_dismissals():
     app = open_page("try_it", data="shop")
-    model, before = workspace(app).project.run.model, your_list(app)
+    model, before = workspace(app).project.run.model, ranked_names(app)
     liked = app.feedback[1].key.split("/")[1]
     app.feedback[1].set_value(1)
-    after = your_list(settle(app))
+    after = ranked_names(settle(app))
     expected = model.recommend_for([model.items.ids[int(liked)]], n=8)["item"]
     assert after == list(model.items.labels[model.items.positions(expected)]) != before
     next(one for one in app.feedback if one.key.startswith("list/")).set_value(0)
-    assert after[0] not in your_list(settle(app))
+    assert after[0] not in ranked_names(settle(app))
 
 
 def test_try_it_can_start_from_a_user_and_drop_one_of_their_items():
@@ -167,10 +166,10 @@ def test_try_it_can_start_from_a_user_and_drop_one_of_their_items():
     model, user = workspace(app).project.run.model, labelled(app.selectbox, "Start from a customer").value
     labelled(app.button, "Use their history").click()
     theirs = model.items.labels[model.items.positions(model.recommend(user, 8)["item"])]
-    assert your_list(settle(app)) == list(theirs)
+    assert ranked_names(settle(app)) == list(theirs)
     picks = next(one for one in app.multiselect if "picks" in one.label)
     picks.set_value(picks.value[:1])
-    assert your_list(settle(app)) != list(theirs)
+    assert ranked_names(settle(app)) != list(theirs)
 
 
 def test_an_evicted_visitor_is_told_and_can_redo_a_run():

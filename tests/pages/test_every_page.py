@@ -3,6 +3,7 @@ import pytest
 from recsys_core import ALGORITHMS
 from recsys_core.paths import APP_ROOT
 from tests.pages.driving import go_to, labelled, open_page, page_text
+from tests.pages.lists import ranked_names
 
 PAGES = sorted(path.stem for path in (APP_ROOT / "pages").glob("*.py"))
 VIEWS = ["evaluation", "rankings", "matrix", "map", "similar", "try_it", "compare", "tune", "train", "start"]
@@ -13,6 +14,7 @@ def has_content(app):
         app.get("plotly_chart")
         or app.dataframe
         or app.table
+        or ranked_names(app)
         or any((button.key or "").startswith("download_") for button in app.button)
     )
 

@@ -23,7 +23,7 @@ def _show_factors(model: FactorModel, window: Window, words: Words) -> None:
     count = min(model.factor_count, _SHOWN_FACTORS)
     names = [f"Factor {number + 1}" for number in range(count)]
     st.subheader("The factors behind it", anchor=False)
-    part = f" These are the strongest {count} of {model.factor_count}." * (count < model.factor_count)
+    part = f" These are the strongest {count} of {model.factor_count}." if count < model.factor_count else ""
     st.caption(f"A cell is its row of W times its column of Hᵀ, plus any biases.{part}")
     w, h = model.user_factors[window.users, :count], model.item_factors[window.items, :count]
     st.markdown(f"**W** · {words.users}")
@@ -37,6 +37,6 @@ def _show_similarities(model: NeighbourModel, window: Window, words: Words) -> N
     similarities = model.similarity.table(rows)[:, rows].toarray()
     np.fill_diagonal(similarities, np.nan)
     st.subheader(f"How alike the {words.users if model.by_users else words.items} are", anchor=False)
-    dropped = " Negative ones count as 0." * (model.algorithm.positive_only and model.predicts_ratings)
+    dropped = " Negative ones count as 0." if model.algorithm.positive_only and model.predicts_ratings else ""
     st.caption(f"The similarities that weigh each neighbour.{dropped}")
     chart(signed_matrix(similarities, labels, labels), "The similarity matrix")

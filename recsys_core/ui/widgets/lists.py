@@ -1,72 +1,101 @@
-"""Tables of items."""
+"""A user's history and list, and the filters on a list."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
-from recsys_core.data import Dataset, IdMap, Words
+from recsys_core.data import Dataset, IdMap, listed
 from recsys_core.evaluation import Run, sought
-from recsys_core.explain import hidden_items, history, named
+from recsys_core.explain import hidden_items, history
+from recsys_core.ui.widgets.rows import Row, show_rows
+from recsys_core.ui.widgets.text import aside
 from recsys_core.ui.widgets.view import View
 
-_ROW_HEIGHT = 32
+_TABLE_ROW_HEIGHT = 32
+_HISTORY_ROWS = 100
 
 
-def item_table(table: pd.DataFrame, noun: str, kind: str = "ratings", rows: int = 10, **more: Any) -> Any:
+class Filters(NamedTuple):
+    categories: list[str]
+    repeats: bool = False  # known items may be offered again
+
+
+def item_table(table: pd.DataFrame, noun: str, kind: str = "ratings", rows: int = 10) -> None:
     column = st.column_config
-    config = {
+    config: dict[str, Any] = {
         "rank": column.NumberColumn("#", width=36, pinned=True),
-        "name": column.TextColumn(noun.title(), width=190),
-        "category": column.TextColumn("Category", width=70),
-        "value": column.NumberColumn("Rating" if kind == "ratings" else "Count", width=60),
-        "predicted": column.NumberColumn("Predicted", format="%.2f", width=76),
-        "hit": column.TextColumn("Hit", width=40, help="Ticked if they really chose it, and the model was not told"),
-        "fallback": column.TextColumn("Note", width=70, help="A fallback is not a personal score"),
-        "similarity": column.NumberColumn("Similarity", format="%.2f", width=72, help="1 is as alike as can be"),
+        "name": noun.title(),
+        "category": "Category",
+        "value": "Rating" if kind == "ratings" else "Count",
+        "returned": "Sent back",
     }
-    if "fallback" in table:
-        marks = np.where(table["fallback"], "fallback", "")
-        table = table.assign(fallback=marks) if table["fallback"].any() else table.drop(columns="fallback")
     order = sorted(table.columns, key=lambda name: name == "category")
-    height = 38 + _ROW_HEIGHT * max(1, min(len(table), rows))
-    return st.dataframe(
-        table, hide_index=True, column_config=config, column_order=order, height=height, row_height=_ROW_HEIGHT, **more
+    height = 38 + _TABLE_ROW_HEIGHT * max(1, min(len(table), rows))
+    st.dataframe(
+        table, hide_index=True, column_config=config, column_order=order, height=height, row_height=_TABLE_ROW_HEIGHT
     )
 
 
-def clickable_item_table(table: pd.DataFrame, noun: str, view: View, name: str) -> int:
-    """The position of the item that was clicked last, or else of the first. `table` is not empty."""
-    key, positions = view.key(f"{name}/{hash(tuple(table.index))}"), table.index.tolist()
-    remembered = view.key(name)
-
-    def clicked() -> None:
-        for row, _ in st.session_state[key].selection.cells:
-            st.session_state[remembered] = positions[row]
-
-    if (linked := view.take(name)) and linked.isdecimal() and 1 <= int(linked) <= len(positions):
-        st.session_state[remembered] = positions[int(linked) - 1]
-    item_table(table, noun, key=key, on_select=clicked, selection_mode="single-cell")
-    row = positions.index(st.session_state[remembered]) if st.session_state.get(remembered) in positions else 0
-    view.carry(name, str(row + 1) if row else "")
-    return int(positions[row])
+def ranked_rows(table: pd.DataFrame) -> list[Row]:
+    """From a table with the columns rank, name and reason, and perhaps predicted."""
+    figures = table["predicted"].map("likely ★ {:.1f}".format) if "predicted" in table else [""] * len(table)
+    return [Row(*cells) for cells in zip(table["name"], table["reason"], table["rank"], figures, strict=True)]
 
 
-def show_history(data: Dataset, user: int, words: Words) -> None:
-    table = history(data, user)
-    st.markdown(f"**What they {'rated' if data.kind == 'ratings' else 'chose'}** · {len(table):,} known to the model")
-    item_table(table, words.item, data.kind)
+def tested_rows(run: Run, user: int, table: pd.DataFrame) -> list[Row]:
+    """A user's list, with a tag on what they turned out to want."""
+    words, liking = run.words, run.trial.train.kind == "ratings" and run.trial.goal.liked is not None
+    act, acted = ("like", "liked") if liking else (words.act, words.acted)
+    tag = f"✓ went on to {act} it" if run.trial.looks_forward else f"✓ really {acted} it"
+    found = table.index.isin(hidden_items(run.trial, user))
+    return [row._replace(tag=tag) if hit else row for row, hit in zip(ranked_rows(table), found, strict=True)]
 
 
-def similarity_table(
-    ids: IdMap, positions: np.ndarray, similarities: np.ndarray, noun: str, categories: bool = True
-) -> None:
-    if len(positions):
-        table = named(ids, positions)
-        item_table((table if categories else table[["name"]]).assign(similarity=similarities), noun)
+def show_finds(run: Run, user: int, table: pd.DataFrame) -> None:
+    if run.trial.split.too_small:
+        return
+    if len(wanted := hidden_items(run.trial, user)):
+        found = table.index.isin(wanted).sum()
+        st.caption(f"✓ marks {sought(run.trial)}, unknown to the model: {found} of {len(wanted)} are on this list.")
     else:
+        st.caption(f"The test has no {sought(run.trial)}, so this list cannot be checked.")
+
+
+def show_nothing_left(run: Run) -> None:
+    st.info(f"There is nothing left to offer: no {run.words.item} that fits is new to them.")
+
+
+def show_history(data: Dataset, user: int) -> None:
+    table, words = history(data, user), data.words
+    st.markdown(f"**What they {words.acted}** · {len(table):,}")
+    if table.empty:
+        st.caption("The model was trained on none of their rows.")
+        return
+    shown = table.head(_HISTORY_ROWS)
+    counted = data.kind == "clicks" and (table["value"] != 1).any()
+    figures = shown["value"].map(("★ {:g}" if data.kind == "ratings" else "× {:,g}" if counted else "").format)
+    notes = np.where(shown.get("returned", np.zeros(len(shown), bool)), "Sent back", shown.get("category", ""))
+    show_rows(
+        [Row(name, note, None, figure) for name, note, figure in zip(shown["name"], notes, figures, strict=True)], True
+    )
+    if len(table) > len(shown):
+        everything = st.expander(f"All {len(table):,}", key="whole_history", on_change="rerun", type="compact")
+        if everything.open:
+            with everything:
+                item_table(table, words.item, data.kind)
+
+
+def show_similar(ids: IdMap, positions: np.ndarray, similarities: np.ndarray, noun: str, numbered: bool = True) -> None:
+    if not len(positions):
         st.caption(f"The model knows of no {noun} like this one.")
+        return
+    categories = [""] * len(positions) if ids.categories is None else ids.categories[positions]
+    cells = enumerate(zip(ids.labels[positions], categories, similarities, strict=True), 1)
+    show_rows(
+        [Row(name, own.replace("|", ", "), n if numbered else None, f"{alike:.2f}") for n, (name, own, alike) in cells]
+    )
 
 
 def choose_categories(view: View, items: IdMap) -> list[str]:
@@ -74,25 +103,22 @@ def choose_categories(view: View, items: IdMap) -> list[str]:
     return view.several("categories", "Only these categories", options) if options else []
 
 
-def list_filters(view: View, items: IdMap) -> tuple[list[str], bool]:
-    """The chosen categories, and whether known items may be offered again."""
+def list_filters(view: View, items: IdMap) -> Filters:
     help = "Also offer what they already have, as for groceries."
-    return choose_categories(view, items), view.toggle("repeats", "Allow repeats", help=help)
+    return Filters(choose_categories(view, items), view.toggle("repeats", "Allow repeats", help=help))
 
 
-def show_recommendations(run: Run, user: int, table: pd.DataFrame, view: View | None = None) -> int | None:
-    """With a view the rows can be clicked, and the chosen item is returned."""
-    split, words = run.trial.split, run.words
-    if table.empty:
-        st.info(f"There is nothing left to offer: they already have every {words.item} that fits.")
-        return None
-    hidden = hidden_items(run.trial, user)
-    hits = table.index.isin(hidden)
-    st.markdown(f"**Their top {len(table)}**" + (" · click one to see why" if view else ""))
-    table = table if split.too_small else table.assign(hit=np.where(hits, "✓", ""))
-    item = clickable_item_table(table, words.item, view, "place") if view else None
-    if not view:
-        item_table(table, words.item)
-    if not split.too_small:
-        st.caption(f"✓ marks {sought(run.trial)}, unknown to the model: {hits.sum()} of {len(hidden)} are on the list.")
-    return item
+def show_filters(view: View, filters: Filters) -> None:
+    """Filters follow the visitor from page to page, so each list names those in force."""
+    parts = [f"Only {listed(filters.categories)}"] if filters.categories else []
+    parts += ["Repeats allowed"] if filters.repeats else []
+    if not parts:
+        return
+
+    def clear() -> None:
+        view.set("categories", [])
+        view.set("repeats", False)
+
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, border=True):
+        aside(" · ".join(parts))
+        st.button("Clear filter", on_click=clear, icon=":material/filter_list_off:", type="tertiary", size="small")

@@ -1,41 +1,74 @@
 """The taste map and what is read off it."""
 
+import numpy as np
+import pandas as pd
 import streamlit as st
 
 from recsys_core.evaluation import Run
-from recsys_core.explain import Plane, axis_ends, factor_plane, principal_plane
-from recsys_core.figures import ITEM
-from recsys_core.models import FactorModel
+from recsys_core.explain import MAPPED_ITEMS, Plane, axis_ends, factor_plane, likes, map_of, person, principal_plane
+from recsys_core.figures import ITEM, NAMED_USERS, Spotlight, region_colours
+from recsys_core.models import FactorModel, Model
+from recsys_core.ui.widgets.rows import Card, show_cards
 from recsys_core.ui.widgets.view import View
 from recsys_core.workspace import Workspace
 
-
-def default_plane(run: Run) -> Plane:
-    return run.derived(_default_plane)
+_MORE_ITEMS = 2000
 
 
-def _default_plane(run: Run) -> Plane:
+def widest_plane(run: Run) -> Plane:
+    return run.derived(_widest_plane)
+
+
+def _widest_plane(run: Run) -> Plane:
+    return principal_plane(run.model)
+
+
+def has_few_users(run: Run) -> bool:
+    return int(np.count_nonzero(run.trial.train.user_counts)) <= NAMED_USERS
+
+
+def choose_axes(run: Run, view: View) -> str:
+    has_factors = isinstance(run.model, FactorModel) and run.model.factor_count >= 2
+    if view.linked("colour") and not view.linked("axes"):
+        view.set("axes", "pca")  # links of format 1 name no axes where PCA was all that there was
+    options = {"places": "Places", "pca": "PCA"} | ({"factors": "Two factors"} if has_factors else {})
+    return str(view.choice("axes", "View", options, label_visibility="collapsed"))
+
+
+def choose_plane(run: Run, view: View, axes: str) -> Plane:
+    """Draws the controls that these axes need."""
     model = run.model
-    if isinstance(model, FactorModel) and model.factor_count == 2:
-        return factor_plane(model, 0, 1)
-    return principal_plane(model)
+    if axes == "pca":
+        return widest_plane(run)
+    if axes == "factors":
+        assert isinstance(model, FactorModel)
+        factors = {number: f"Factor {number}" for number in range(1, model.factor_count + 1)}
+        across, up = view.choice("x", "Across", factors, st.selectbox), view.choice("y", "Up", factors, st.selectbox, 2)
+        return factor_plane(model, across - 1, up - 1)
+    known = int(np.count_nonzero(model.train.item_counts))
+    if known <= MAPPED_ITEMS:
+        return map_of(run)
+    sizes = {size: f"{min(size, known):,}" for size in (MAPPED_ITEMS, _MORE_ITEMS)}
+    return map_of(run, view.choice("mapped", f"Best-known {run.words.items} to show", sizes))
 
 
-def choose_plane(run: Run, view: View) -> Plane:
-    model = run.model
-    if not isinstance(model, FactorModel) or model.factor_count < 2:
-        return default_plane(run)
-    few = model.factor_count == 2
-    if (
-        view.choice(
-            "axes", "Axes", {"pca": "Widest view (PCA)", "factors": "Two factors"}, default="factors" if few else "pca"
+def person_spotlight(run: Run, plane: Plane, user: int, table: pd.DataFrame, you: Model | None = None) -> Spotlight:
+    """A user, or a newcomer, with what they liked and their list."""
+    liked, listed = likes(you or run.model, user, run.trial.goal.liked).tolist(), table.index.tolist()
+    if you:
+        point = plane.place(you) if liked else None
+        return Spotlight(
+            "You", point=point, liked=liked, listed=listed, captions=("You liked these", "Suggested to you")
         )
-        == "pca"
-    ):
-        return principal_plane(model) if few else default_plane(run)
-    factors = {number: f"Factor {number}" for number in range(1, model.factor_count + 1)}
-    across, up = view.choice("x", "Across", factors, st.selectbox), view.choice("y", "Up", factors, st.selectbox, 2)
-    return factor_plane(model, across - 1, up - 1)
+    verb = "liked" if run.trial.train.kind == "ratings" else run.words.acted
+    name = titled(person(run.model, user, run.words), run)
+    return Spotlight(name, user=user, liked=liked, listed=listed, captions=(f"They {verb} these", "Suggested to them"))
+
+
+def titled(name: str, run: Run) -> str:
+    """For the start of a line. Only our own noun gets the capital."""
+    noun = f"{run.words.user} "
+    return noun.title() + name.removeprefix(noun) if name.startswith(noun) else name
 
 
 def select_point(view: View, workspace: Workspace, point: str) -> None:
@@ -48,11 +81,15 @@ def select_point(view: View, workspace: Workspace, point: str) -> None:
         view.set("person", None if side == ITEM else labels[position])
 
 
-def show_axis_ends(run: Run, plane: Plane) -> None:
-    ends = [side for axis in (0, 1) for side in axis_ends(plane.items[:, axis], run.trial.train.item_counts)]
-    grid = st.grid(4, min_column_width=150)
-    titles = ("west: Left", "east: Right", "south: Bottom", "north: Top")
-    for title, items in zip(titles, ends, strict=True):
-        with grid.container(gap="xxsmall"):
-            st.markdown(f"**:material/{title} end**")
-            st.text("\n".join("• " + run.model.items.labels[items]))
+def show_key(run: Run, plane: Plane) -> None:
+    """The best-known items of each region, or else those at the ends of each axis."""
+    labels, words = run.model.items.labels, run.words
+    if plane.regions:
+        st.subheader("The places", anchor=False)
+        st.caption(f"Each is named after what sets its {words.items} apart. These are its best-known.")
+        coloured = zip(plane.regions, region_colours(plane), strict=True)
+        show_cards([Card(f"{one.name} · {len(one.items)}", labels[one.items[:3]], colour) for one, colour in coloured])
+    elif plane.titles:
+        ends = [side for axis in (0, 1) for side in axis_ends(plane.items[:, axis], run.trial.train.item_counts)]
+        titles = ("← Left end", "→ Right end", "↓ Bottom end", "↑ Top end")
+        show_cards([Card(title, labels[items]) for title, items in zip(titles, ends, strict=True)])

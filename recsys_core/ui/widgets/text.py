@@ -10,6 +10,11 @@ def lead(text: str) -> None:
     st.html(f'<p style="font-size:1.1rem;line-height:1.5;margin:0;overflow-wrap:anywhere">{html.escape(text)}</p>')
 
 
+def heading(text: str) -> None:
+    """The name of a panel."""
+    st.html(f'<p style="font-weight:600;line-height:1.35;margin:0;overflow-wrap:anywhere">{html.escape(text)}</p>')
+
+
 def aside(text: str) -> None:
     st.html(f'<p style="font-size:0.875rem;opacity:0.7;margin:0;overflow-wrap:anywhere">{html.escape(text)}</p>')
 

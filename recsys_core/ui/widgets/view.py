@@ -19,6 +19,14 @@ class View(Binding):
         super().__init__(scope, incoming)
         self.parameters: dict[str, str] = {}
 
+    def linked(self, name: str) -> str | None:
+        """The link's text for a name, left for its control to take."""
+        return self._incoming.get(name)
+
+    def read_as(self, old: str, name: str) -> None:
+        if (text := self.take(old)) is not None:
+            self._incoming[name] = text
+
     def choice(
         self,
         name: str,
