@@ -12,10 +12,10 @@ from recsys_core.evaluation.recipe import Recipe
 from recsys_core.evaluation.run import Run, Training
 from recsys_core.evaluation.search import Tuner
 from recsys_core.evaluation.trial import Trial
+from recsys_core.exports import csv_bytes, excel_bytes
 from recsys_core.exports.lists import ListOptions, related_lists, top_lists
 from recsys_core.exports.report import report_bytes
 from recsys_core.exports.settings_file import Origin, SavedRun
-from recsys_core.exports.spreadsheets import csv_bytes, excel_bytes
 from recsys_core.exports.tables import factor_table
 from recsys_core.models.factor_model import FactorModel
 

@@ -102,7 +102,7 @@ class Crowd(NamedTuple):
 CROWDS = {
     "two sheets of 20 × 49,990 at once": Crowd(2, 2, lambda _: _wide_sheet()),
     "six files of 84 MB with long descriptions, in turn": Crowd(
-        6, 1, lambda n: _described(42_000, 42_000, 2000, "description", n)
+        6, 1, lambda n: _described(42_000, 21_000, 2000, "description", n)
     ),
     "eight files of 60 to 90 MB at once": Crowd(8, 8, lambda n: _ordinary("x" * (18 + 2 * n))),
 }

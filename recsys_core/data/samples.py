@@ -60,6 +60,14 @@ SAMPLES: dict[str, Sample] = {
         file="shop_events.csv",
         names_file="shop_products.csv",
     ),
+    "orders": Sample(
+        title="Shop orders (simulated)",
+        description="A simulated year of orders, with prices, returns and postage: 900 customers and 120 products.",
+        credit="Simulated for Tastemap. No customer, order or product is real.",
+        words=None,
+        file="orders.csv.gz",
+        names_file="order_products.csv",
+    ),
     "tutorial": Sample(
         title="Four friends, five films",
         description="15 ratings, few enough to check every number by hand.",

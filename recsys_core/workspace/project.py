@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from recsys_core.data import SAMPLES, Dataset, Words, load_sample
-from recsys_core.evaluation import Diagnosis, Recipe, Run, Trial, Tuning
+from recsys_core.evaluation import Diagnosis, Recipe, Run, Submission, Trial, Tuning
 from recsys_core.server import footprint, sample_runs
 from recsys_core.workspace.arrivals import Outcome
 
@@ -30,7 +30,7 @@ class Project:
     tuning: Tuning | None = None  # what the last tuning found
     # Why an experiment's doomed run failed, by experiment and seed.
     refusals: dict[str, str] = field(default_factory=dict)
-    submissions: dict[str, Any] = field(default_factory=dict)  # the visitor's own predictions, by name
+    submissions: dict[str, Submission] = field(default_factory=dict)  # the visitor's own predictions, by name
     outcome: Outcome | None = None  # an upload's file, and how it was read
     _trial: Trial | None = None
 

@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 
 import recsys_core as rc
+from recsys_core.data import SAMPLES
+from recsys_core.evaluation import TuningPlan
 from recsys_core.evaluation.recipe import Recipe
 from recsys_core.limits import app_limits
 from recsys_core.server import store as store_module
@@ -54,7 +56,7 @@ def test_two_visitors_whose_uploads_differ_in_one_row_each_get_their_own(store):
     for workspace in visitors:
         alone = rc.fit("biased_mf", rc.split(workspace.project.data, "random").train)
         np.testing.assert_array_equal(workspace.project.run.model.h, alone.h)
-        assert len([key for key in workspace.titles if key not in ("films", "shop", "tutorial", "albums")]) == 1
+        assert len([key for key in workspace.titles if key not in SAMPLES]) == 1
     assert not np.array_equal(*(workspace.project.run.model.h for workspace in visitors))
 
 
@@ -180,7 +182,7 @@ def test_among_the_connected_the_largest_goes_first_however_recently_seen(store,
 
 def test_tuning_makes_a_normal_run_of_the_best(store):
     workspace = visitor(store, world())
-    tune(workspace, Recipe("biased_mf", {"epochs": 2}), {"epochs": [5, 50]}, 0)
+    tune(workspace, TuningPlan(Recipe("biased_mf", {"epochs": 2}), {"epochs": (5, 50)}, 0))
     assert finish(workspace).algorithm.epochs == 50
     assert workspace.project.selected == "Biased matrix factorisation, tuned"
 
