@@ -6,7 +6,7 @@ from recsys_core.data.health import check_health
 from recsys_core.data.ids import IdMap, id_list
 from recsys_core.data.nouns import Words, listed
 from recsys_core.data.receipt import Receipt
-from recsys_core.data.rules import NO_RULES, Rules, narrowed, rules_sentence
+from recsys_core.data.rules import NO_RULES, Rules, narrowed, quoted, rules_sentence
 from recsys_core.data.samples import SAMPLES, first_sample, load_sample, loaded_samples
 from recsys_core.data.spending import money, net_spend
 from recsys_core.data.split_methods import LARGEST_SEED, LONGEST_PERIOD, METHODS, SplitPlan, long_date
@@ -41,6 +41,7 @@ __all__ = [
     "money",
     "narrowed",
     "net_spend",
+    "quoted",
     "rules_sentence",
     "split",
     "split_by",

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from recsys_core.data.dataset import Dataset
-from recsys_core.data.ids import id_list
+from recsys_core.data.ids import id_list, short
 from recsys_core.data.nouns import listed
 from recsys_core.data.split_methods import LONGEST_PERIOD
 from recsys_core.errors import DataError
@@ -67,14 +67,19 @@ def narrowed(*masks: np.ndarray | None) -> np.ndarray | None:
     return np.logical_and.reduce(given) if given else None
 
 
+def quoted(texts: list[str]) -> str:
+    """The first few, and how many more there are."""
+    rest = [f"{len(texts) - _NAMED:,} more"] if len(texts) > _NAMED else []
+    return listed([*(f"“{short(text)}”" for text in texts[:_NAMED]), *rest])
+
+
 def rules_sentence(rules: Rules, data: Dataset) -> str:
     """It quotes the file. Empty where there is no rule."""
     if (allowed := rules.allowed(data)) is None:
         return ""
     positions = data.items.positions(rules.exclude)
     positions = positions[positions >= 0]
-    names = [f"“{label}”" for label in data.items.labels[positions[np.argsort(-data.item_counts[positions])]]]
-    parts = [listed(names[:_NAMED] + ([f"{len(names) - _NAMED:,} more"] if len(names) > _NAMED else []))]
+    parts = [quoted(data.items.labels[positions[np.argsort(-data.item_counts[positions])]].tolist())]
     if rules.exclude_words:
         parts.append("names with " + " or ".join(f"“{phrase}”" for phrase in rules.exclude_words))
     if rules.sold_within:

@@ -40,9 +40,14 @@ class Group:
         return size if self.spend is None else f"{size}, who spent {money(self.spend)} ({self.spend_share:.0%})"
 
 
+def can_be_grouped(data: Dataset) -> bool:
+    users, items = np.count_nonzero(data.user_counts), np.count_nonzero(data.item_counts)
+    return bool(users >= FEWEST_USERS and items >= _FEWEST_ITEMS)
+
+
 def find_groups(data: Dataset, rules: Rules = NO_RULES, seed: int = 0) -> list[Group]:
     """The largest first; none where the data is too small. Rules change what a group is known by, not who is in it."""
-    if np.count_nonzero(data.user_counts) < FEWEST_USERS or np.count_nonzero(data.item_counts) < _FEWEST_ITEMS:
+    if not can_be_grouped(data):
         return []
     clusters = cluster_users(data, seed)
     if (count := len(clusters.overlap)) < 2:

@@ -5,15 +5,24 @@ from datetime import date
 from functools import cache
 from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from plotly.offline import get_plotlyjs
 
-from recsys_core.data import SAMPLES, Dataset, Receipt, check_health
-from recsys_core.evaluation import LIST_LENGTH, Run, beside_yardsticks, by_activity, declared_text, sought
-from recsys_core.explain import hidden_items, history, list_of, principal_plane, typical_users
+from recsys_core.data import SAMPLES, Dataset, Receipt, check_health, money
+from recsys_core.evaluation import (
+    LIST_LENGTH,
+    NOT_EXTRA_SALES,
+    Run,
+    beside_yardsticks,
+    by_activity,
+    declared_text,
+    sought,
+    worth_of,
+)
+from recsys_core.explain import firmness, groups_of, hidden_items, history, list_of, map_of, typical_users
+from recsys_core.exports import summary
 from recsys_core.exports.settings_file import SavedRun
 from recsys_core.exports.tables import receipt_sentence, receipt_table
 from recsys_core.figures import learning_curve, long_tail, long_tail_sentence, quality, taste_map, value_histogram
@@ -32,10 +41,16 @@ class Chart(NamedTuple):
         return str(self.figure.to_html(full_html=False, include_plotlyjs=False, config={"displayModeBar": False}))
 
 
+class Offered(NamedTuple):
+    name: str
+    reason: str
+    hit: bool
+
+
 class Example(NamedTuple):
     label: str
-    history: pd.DataFrame
-    offered: pd.DataFrame
+    history: list[str]  # the highest ratings or counts first
+    offered: list[Offered]
 
 
 def report_bytes(run: Run, saved: SavedRun, receipt: Receipt | None) -> bytes:
@@ -47,8 +62,15 @@ def report_bytes(run: Run, saved: SavedRun, receipt: Receipt | None) -> bytes:
         split=split,
         words=run.words,
         length=LIST_LENGTH,
-        today=f"{date.today():%d %B %Y}",
+        today=f"{date.today():%d %B %Y}".lstrip("0"),
         plotly=get_plotlyjs(),
+        decision=summary.decision(run),
+        evidence=summary.evidence(run),
+        contests=summary.contests(run),
+        reach=summary.reach(run),
+        restrictions=summary.restrictions(run),
+        worth=run.derived(worth_of),
+        groups=run.derived(groups_of),
         quality_charts=_quality_charts(run),
         measures=beside_yardsticks(run),
         examples=[_example(run, user) for user in typical_users(split, _EXAMPLES)],
@@ -66,17 +88,25 @@ def report_bytes(run: Run, saved: SavedRun, receipt: Receipt | None) -> bytes:
 def _template() -> Template:
     loader = PackageLoader("recsys_core.exports", "")
     environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    environment.globals.update(receipt_sentence=receipt_sentence, receipt_table=receipt_table)
+    environment.globals.update(
+        receipt_sentence=receipt_sentence,
+        receipt_table=receipt_table,
+        money=money,
+        firmness=firmness,
+        sought=sought,
+        not_extra_sales=NOT_EXTRA_SALES,
+    )
     return environment.get_template("report.html")
 
 
 def _quality_charts(run: Run) -> Iterator[Chart]:
     trial, words = run.trial, run.words
-    if run.result.lists:
+    if run.result.lists and not trial.split.too_small:
         caption = f"The share of {words.users} whose list holds one of the {sought(trial)}."
         yield Chart("Lists that found something", quality.against_k(run, "hit_rate"), caption)
-        activity = f"{trial.train.kind.title()} per {words.user} in training"
+        activity = f"{words.items.title()} per {words.user} in training"
         bars = quality.activity_bars(by_activity(run, "hit_rate"), "hit_rate", activity).update_yaxes(tickformat=".0%")
+        bars.update_xaxes(tickangle=0, labelalias={span: span.replace(": ", "<br>") for span in bars.data[0].x})
         caption = f"The same share for a top {LIST_LENGTH}, by how much history they have."
         yield Chart(f"Light and heavy {words.users}", bars, caption)
     if run.result.errors:
@@ -87,29 +117,25 @@ def _quality_charts(run: Run) -> Iterator[Chart]:
 def _example(run: Run, user: int) -> Example:
     train = run.trial.train
     known, offered = history(train, user), list_of(run, user, LIST_LENGTH)
-    value = "Rating" if train.kind == "ratings" else "Count"
-    past = {f"From their history of {len(known):,}": known["name"], value: known["value"].map("{:g}".format)}
-    marks = np.where(offered.index.isin(hidden_items(run.trial, user)), "✓", "")
-    names = [f"{name} (fallback)" if stand_in else name for name, stand_in in offered[["name", "fallback"]].to_numpy()]
-    future = pd.DataFrame({"#": offered["rank"], "Recommended": names, "": marks})
-    return Example(train.users.labels[user], pd.DataFrame(past).head(LIST_LENGTH), future)
+    lines = map(Offered, offered["name"], offered["reason"], offered.index.isin(hidden_items(run.trial, user)))
+    return Example(train.users.labels[user], known["name"].tolist(), list(lines))
 
 
 def _map(run: Run) -> Chart | None:
     if run.algorithm.is_yardstick:
         return None
-    figure = taste_map(principal_plane(run.model), run.trial.train, run.words, show_users=False)
+    figure = taste_map(map_of(run), run.trial.train, run.words, show_users=False)
     return Chart("The taste map", figure, f"{run.words.items.title()} that lie close together suit the same people.")
 
 
 def _data_sentences(data: Dataset) -> list[str]:
-    words = data.words
-    counts = f"{len(data):,} {data.kind} by {len(data.users):,} {words.users} of {len(data.items):,} {words.items}."
+    words, rows = data.words, len(data if data.kind == "ratings" else data.events)
+    counts = f"{rows:,} {words.rows} by {len(data.users):,} {words.users} of {len(data.items):,} {words.items}."
     return [counts, *(finding.text for finding in check_health(data))]
 
 
 def _data_charts(data: Dataset) -> Iterator[Chart]:
-    yield Chart(f"The {data.kind}", value_histogram(data), "How often each value occurs.")
+    yield Chart(f"The {data.words.rows}", value_histogram(data), "How often each value occurs.")
     yield Chart("The long tail", long_tail(data, data.words), long_tail_sentence(data, data.words))
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from recsys_core.data import Dataset, net_spend
+from recsys_core.errors import DataError
 from recsys_core.explain import Baskets, Group, group_members
 from recsys_core.exports.lists import ListOptions, described
 
@@ -16,6 +17,8 @@ def together_table(data: Dataset, baskets: Baskets, options: ListOptions) -> pd.
 
 
 def group_table(data: Dataset, groups: list[Group]) -> pd.DataFrame:
+    if not groups:
+        raise DataError(f"These {data.words.users} are too much alike to be sorted into groups.")
     user, number = group_members(groups)
     table = described(data.users, user, "user") | {
         "group": pd.Categorical.from_codes(number, [group.name for group in groups]),

@@ -10,6 +10,7 @@ from recsys_core.exports.lists import ListOptions, audience_list, related_lists,
 from recsys_core.ui.widgets.never import pasted_ids
 from sample_data.make_orders import DISCONTINUED
 from tests.shop.sales import BOUGHT, LINES, SKU, orders
+from tests.test_docs import run_example
 
 RULES = Rules(("POST",), ("dog",), 60)
 BARRED = {"POST", *(sku for name, sku in SKU.items() if name in DISCONTINUED or "Dog" in name.split())}
@@ -54,14 +55,14 @@ def test_rules_hold_in_the_downloads_and_lists_stay_full(name):
 
 
 @pytest.mark.parametrize("name", ["again", "ials", "item_knn"])
-def test_what_was_sent_back_in_full_is_no_reason(name):
+def test_what_was_sent_back_in_full_is_no_reason_and_is_not_offered_again(name):
     kept = LINES.groupby(["customer_id", "sku"])["quantity"].sum()
     returned = set(kept.index[kept <= 0])
     lists = top_lists(rc.fit(name, orders()), ListOptions(repeats=True))
     assert len(returned) > 100
     for user, item, reason in lists[["user_id", "item_id", "supporting_reason"]].to_numpy():
         quoted = [SKU[part.split("”")[0]] for part in reason.split("“")[1:]]
-        assert not returned & {(user, one) for one in ([item] if "they bought it" in reason else quoted)}
+        assert not returned & {(user, one) for one in [item, *quoted]}
 
 
 def test_a_row_for_each_customer_holds_the_same_lists():
@@ -89,3 +90,7 @@ def test_an_audience_of_any_length_holds_no_owner():
     table = audience_list(model, orders().items.index.get_loc("S105"), 10_000)
     assert set(table["user_id"]) == set(orders().users.ids) - owners
     assert table["score"].is_monotonic_decreasing
+
+
+def test_the_manuals_example_runs():
+    assert run_example("docs/shop.md")["data"].fingerprint == orders().fingerprint

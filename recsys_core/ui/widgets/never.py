@@ -6,14 +6,12 @@ from dataclasses import replace
 import numpy as np
 import streamlit as st
 
-from recsys_core.data import LONGEST_PERIOD, NO_RULES, Dataset, Rules, fees_still_allowed, listed, rules_sentence
+from recsys_core.data import LONGEST_PERIOD, NO_RULES, Dataset, Rules, fees_still_allowed, quoted, rules_sentence
 from recsys_core.evaluation import Run
 from recsys_core.ui.frame.visit import Visit
 from recsys_core.ui.widgets import id_search
 from recsys_core.ui.widgets.text import aside
 from recsys_core.workspace import Workspace, tasks
-
-_NAMED = 4
 
 
 def _open_fees(run: Run) -> np.ndarray:
@@ -24,16 +22,19 @@ def _in_force(run: Run) -> str:
     return rules_sentence(run.trial.goal.rules, run.trial.split.data)
 
 
+def show_rules(run: Run) -> None:
+    if run.trial.goal.rules:
+        aside(run.derived(_in_force))
+
+
 def show_fee_suggestion(visit: Visit, run: Run) -> None:
     """Until the visitor has confirmed it, turned it down or set rules of their own."""
     fees, items, rules = run.derived(_open_fees), run.model.items, run.trial.goal.rules
     if not len(fees) or rules.exclude or visit.view.get("fees_are_goods"):
         return
-    names = [f"“{label}”" for label in items.labels[fees[:_NAMED]]]
-    names += [f"{len(fees) - _NAMED} more"] if len(fees) > _NAMED else []
     look, them = ("looks like a fee", "it") if len(fees) == 1 else ("look like fees", "them")
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        st.text(f"{listed(names)} {look}, and can turn up in lists.", width="stretch")
+        st.text(f"{quoted(items.labels[fees].tolist())} {look}, and can turn up in lists.", width="stretch")
         confirmed = replace(rules, exclude=tuple(items.ids[fees]))
         st.button(
             f"Never recommend {them}",
@@ -51,8 +52,7 @@ def never_recommend(visit: Visit, run: Run) -> None:
     form = visit.view.key(f"never/{hash(rules)}")
     label = "Never recommend · on" if rules else "Never recommend"
     with st.popover(label, icon=":material/block:"), st.form(form, border=False, width=420):
-        if rules:
-            aside(run.derived(_in_force))
+        show_rules(run)
         positions = data.items.positions(rules.exclude)
         chosen = data.items.labels[positions[positions >= 0]].tolist()
         fees = data.items.labels[run.derived(_open_fees)].tolist()
@@ -86,8 +86,7 @@ def _apply(workspace: Workspace, form: str) -> None:
     picked = data.items.ids[np.isin(data.items.labels, state.get(f"{form}/picked", []))]
     pasted, unknown = pasted_ids(data, state.get(f"{form}/ids", ""))
     if unknown:
-        some = listed([f"“{one[:40]}”" for one in unknown[:_NAMED]] + (["others"] if len(unknown) > _NAMED else []))
-        workspace.tell("Some ids are not in the data", f"No rule was made for {some}.")
+        workspace.tell("Some ids are not in the data", f"No rule was made for {quoted(unknown)}.")
     phrases = [phrase.strip() for phrase in re.split("[,;]", state.get(f"{form}/words", ""))]
     _train_with(workspace, Rules((*picked, *pasted), tuple(phrases), state.get(f"{form}/days")))
 
