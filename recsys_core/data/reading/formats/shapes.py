@@ -103,7 +103,9 @@ def _as_lists(lines: list[Row]) -> tuple[str, str] | None:
         return None
     labelled = all(_LABELLED.fullmatch(row[0]) for row in lines)
     lines = [_with_label_apart(row) for row in lines] if labelled else lines
-    has_gaps = sum("" in row for row in lines) > _SOME * len(lines)
+    has_gaps = sum("" in row for row in lines) > _FEW * len(lines)
+    if _is_sheet(lines, has_gaps):
+        return None
     lines = [list(filter(None, row)) for row in lines]
     later = [cell for row in lines for cell in row[1:]]
     if sum(len(set(row[1:])) < len(row) - 1 for row in lines) > _SOME * len(lines) or not _are_items(later):
@@ -130,6 +132,14 @@ def _as_lists(lines: list[Row]) -> tuple[str, str] | None:
     if counting or as_items < _FEW:
         return "user_lists", question
     return "baskets", "" if as_items > _SOME and (ragged or header) and not (two_lengths or has_gaps) else question
+
+
+def _is_sheet(lines: list[Row], has_gaps: bool) -> bool:
+    """Numbers with gaps or under a row of words, or gaps under a row that shares nothing with the rest."""
+    top, below = lines[0][1:], [cell for row in lines[1:] for cell in row[1:] if cell]
+    if sum(bool(_NUMBER.fullmatch(cell)) for cell in below) > len(below) / 2:
+        return has_gaps or (bool(top) and not any(map(_NUMBER.fullmatch, top)))
+    return has_gaps and set(top).isdisjoint(below)
 
 
 def _are_items(cells: list[str]) -> bool:
