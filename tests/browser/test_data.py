@@ -14,6 +14,8 @@ def test_an_upload_loads_and_its_text_stays_text(page):
     visit(page, "/data?data=tutorial")
     upload_in_browser(page, file, as_csv(frame) + b",007,4,=1+1,Drama\n")
     expect(page.get_by_text(f"{file} is loaded")).to_be_visible()
+    page.get_by_role("combobox", name="Item name column").scroll_into_view_if_needed()  # scrolling closes its list
+    settle(page)
     choose(page, "Item name column", column)
     expect(page.locator("td", has_text="<b>bold</b>").or_(page.locator("td", has_text="=1+1")).first).to_be_attached()
     assert not page.get_by_test_id("stMain").locator("b, em, img").count()
