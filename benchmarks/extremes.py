@@ -6,6 +6,7 @@
 import argparse
 import gzip
 import io
+import os
 import re
 import threading
 import time
@@ -29,11 +30,17 @@ from benchmarks.load import megabytes
 from benchmarks.measuring import print_header, print_row
 from benchmarks.pages import PAGES, warm
 from benchmarks.visitor import Visitor
+from recsys_core.limits import app_limits
 from recsys_core.workspace.links import as_text
 from tests.browser.driving import running_server
 
-_ROWS = 1_999_000
 _CAP_MB, _SMALL_CAP_MB = 1000, 690
+_ROWS, _HOSTED_FILE_MB = 1_999_000, 100
+
+
+def _scaled(rows: int) -> int:
+    """Under lower limits the files shrink with them, so that they are read and not just refused."""
+    return rows * app_limits().file_mb // _HOSTED_FILE_MB
 
 
 def _csv(user: np.ndarray, item: np.ndarray, prefix: str = "") -> bytes:
@@ -42,13 +49,13 @@ def _csv(user: np.ndarray, item: np.ndarray, prefix: str = "") -> bytes:
 
 
 def _ordinary(prefix: str = "") -> bytes:
-    data = simulated(14_000, 8000, _ROWS)
+    data = simulated(14_000, 8000, _scaled(_ROWS))
     return _csv(data.user, data.item, prefix)
 
 
 def _described(rows: int, items: int, letters: int, heading: str, seed: int = 0) -> bytes:
     """Each item has a text of made-up words, which packs about as well as prose."""
-    rng = np.random.default_rng(seed)
+    rng, rows, items = np.random.default_rng(seed), _scaled(rows), _scaled(items)
     words = np.array([rng.bytes(4).hex() for _ in range(5000)], object)
     texts = np.array([" ".join(rng.choice(words, letters // 9)) for _ in range(items)], object)
     item = np.arange(rows) % items
@@ -81,9 +88,9 @@ def _far_cell() -> bytes:
 UPLOADS: dict[str, Callable[[], bytes]] = {
     "2 million ordinary rows": _ordinary,
     "the same in 98 MB, with emoji": lambda: _ordinary("🎬 a rather long name for one film "),
-    "2 million users and 2 million items": lambda: _csv(np.arange(_ROWS), np.arange(_ROWS)),
-    "20 users and 1 million items": lambda: _csv(np.arange(_ROWS) % 20, np.arange(_ROWS) // 2),
-    "1 million users and 20 items": lambda: _csv(np.arange(_ROWS) // 2, np.arange(_ROWS) % 20),
+    "2 million users and 2 million items": lambda: _csv(np.arange(_scaled(_ROWS)), np.arange(_scaled(_ROWS))),
+    "20 users and 1 million items": lambda: _csv(np.arange(_scaled(_ROWS)) % 20, np.arange(_scaled(_ROWS)) // 2),
+    "1 million users and 20 items": lambda: _csv(np.arange(_scaled(_ROWS)) // 2, np.arange(_scaled(_ROWS)) % 20),
     "1 GB packed into 1 MB": lambda: gzip.compress(b"1,1,1\n" * 1_000_000) * 170,
     "a sheet of 20 × 49,990": _wide_sheet,
     "2,100 rows with notes of 45 kB": lambda: _described(2100, 300, 45_000, "notes"),
@@ -107,11 +114,11 @@ CROWDS = {
     "eight files of 60 to 90 MB at once": Crowd(8, 8, lambda n: _ordinary("x" * (18 + 2 * n))),
 }
 SMALL_HOST = {
-    "TASTEMAP_FILE_MB": "30",
-    "TASTEMAP_ROWS": "600000",
-    "TASTEMAP_JOB_MB": "100",
-    "TASTEMAP_VISITOR_MB": "60",
-    "TASTEMAP_TOTAL_MB": "100",
+    "TASTEMAP_FILE_MB": "20",
+    "TASTEMAP_ROWS": "400000",
+    "TASTEMAP_JOB_MB": "70",
+    "TASTEMAP_VISITOR_MB": "50",
+    "TASTEMAP_TOTAL_MB": "60",
 }
 
 
@@ -201,7 +208,8 @@ def main() -> None:
     arguments = parser.parse_args()
     cap, limits = (_SMALL_CAP_MB, SMALL_HOST) if arguments.small_host else (_CAP_MB, {})
     parts = {"links": (_follow, heaviest_links()), "uploads": (_try_everything, UPLOADS), "crowds": (_arrive, CROWDS)}
-    with running_server(**limits) as (address, server):
+    os.environ.update(limits)
+    with running_server() as (address, server):
         threading.Thread(target=_kill_past, args=(server, cap), daemon=True).start()
         warm(address)
         print_header("Case", "Outcome", "Seconds", "Peak, MB", "At rest, MB")
