@@ -52,13 +52,14 @@ with grid.container(gap="xsmall"):
 with grid.container(gap="xsmall"):
     st.markdown("**Place on each list**" if shown.is_rank else "**Predicted ratings**")
     st.caption(
-        ":green[●] was seen in training." + (" Place 1 is their best match, as on Rankings." if shown.is_rank else "")
+        ":green[●] was seen in training."
+        + (" Places are as on Rankings; what is not offered has none." if shown.is_rank else "")
     )
     clickable_chart(predicted_matrix(shown, cell), "The predicted values", "predicted", choose)
 
 grid = st.grid(2, min_column_width=380, gap="medium")
 with grid.container():
     st.subheader("Why this cell?", anchor=False)
-    show_reason(why_cell(model, *cell, shown.place_of(*cell), run.trial.goal.liked))
+    show_reason(why_cell(model, *cell, shown.place_of(*cell), run.trial.goal))
 with grid.container():
     show_insides(model, shown, words)

@@ -12,6 +12,7 @@ from recsys_core.ui.widgets.lists import (
     show_nothing_left,
     tested_rows,
 )
+from recsys_core.ui.widgets.never import never_recommend, show_fee_suggestion, show_rules
 from recsys_core.ui.widgets.rows import choose_row, style_rows
 from recsys_core.ui.widgets.why import show_reason
 
@@ -19,12 +20,14 @@ visit, run = enter_with_run("Rankings")
 view, train, words = visit.view, run.trial.train, run.words
 style_rows()
 
+show_fee_suggestion(visit, run)
 show_goal(visit, run)
 with st.container(horizontal=True, vertical_alignment="bottom"):
     user = view.pick("user", words.user.title(), train.users, train.user_counts, example_user(run), width=260)
     with st.popover("List options", icon=":material/filter_list:"):
         length = view.slider("length", "Length", 1, 50, 10)
         filters = list_filters(view, train.items)
+    never_recommend(visit, run)
 assert user is not None
 
 table = list_of(run, user, length, train.items.in_categories(filters.categories), filters.repeats)
@@ -34,6 +37,7 @@ with past:
 with offer:
     st.markdown(f"**Their top {len(table)}** · click one to see why" if len(table) else "**Their list**")
     show_filters(view, filters)
+    show_rules(run)
     if table.empty:
         show_nothing_left(run)
     else:
@@ -42,6 +46,6 @@ with offer:
 if len(table):
     with reason:
         st.markdown("**Why this one?**")
-        show_reason(why(run.model, user, item, run.trial.goal.liked), train.items.labels[item])
+        show_reason(why(run.model, user, item, run.trial.goal), train.items.labels[item])
         st.markdown("**And why not another?**")
         show_rival(view, run, user, item, table, filters)

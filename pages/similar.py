@@ -1,6 +1,8 @@
-from recsys_core.ui.frame.visit import enter_with_run
-from recsys_core.ui.screens.map import show_map
+import streamlit as st
 
-visit, run = enter_with_run("Taste map")
-visit.view.read_as("subject", "item")  # links of format 1
-show_map(visit, run)
+from recsys_core.ui.frame.navigation import page
+from recsys_core.ui.frame.visit import enter
+
+# Saved links lead here, and their values wait for the controls of the map.
+enter("Taste map", first_run=False).view.read_as("subject", "item")
+st.switch_page(page("map"))

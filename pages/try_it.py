@@ -40,4 +40,4 @@ with picture:
     if len(you.table) and you.model.informed_users[0]:
         places = {place: str(place) for place in you.table["rank"].tolist()}
         item = you.table.index[view.choice("why", "Why is it on your list? Pick a number", places) - 1]
-        show_reason(why(you.model, 0, item, run.trial.goal.liked), train.items.labels[item])
+        show_reason(why(you.model, 0, item, run.trial.goal), train.items.labels[item])

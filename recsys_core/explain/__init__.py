@@ -26,7 +26,15 @@ from recsys_core.explain.space import (
     similar_items,
     similar_users,
 )
-from recsys_core.explain.user_groups import Group, firmness, group_members, grouping_cost, groups, groups_of
+from recsys_core.explain.user_groups import (
+    Group,
+    can_be_grouped,
+    firmness,
+    group_members,
+    grouping_cost,
+    groups,
+    groups_of,
+)
 from recsys_core.explain.variety import varied
 from recsys_core.explain.windows import Window, cross_section, filled_up, window
 
@@ -41,6 +49,7 @@ __all__ = [
     "Window",
     "axis_ends",
     "baskets_of",
+    "can_be_grouped",
     "cross_section",
     "example_user",
     "factor_plane",

@@ -11,9 +11,10 @@ from recsys_core.data import Words
 from recsys_core.explain.grounds import item_names
 from recsys_core.explain.people import user_name
 from recsys_core.explain.space import axis_ends
-from recsys_core.models import FactorModel, Model, NeighbourModel, Term
+from recsys_core.models import BiasModel, FactorModel, Model, NeighbourModel, Term
 
 PERSONAL = ("factor", "neighbour")
+_SHORT_LABELS = {"fallback": "Fallback", "own past": "Had it before", "trend": "Trend"}
 _SHOWN_TERMS = 6
 _DESCRIBED_FACTORS = 2
 
@@ -63,7 +64,7 @@ def _ends(model: Model, term: Term, n: int) -> tuple[np.ndarray, np.ndarray]:
 def _label(model: Model, term: Term, words: Words) -> str:
     if term.role == "neighbour":
         return user_name(term.term, words) if isinstance(model, NeighbourModel) and model.by_users else term.term
-    return "Fallback" if term.role == "fallback" else term.term.replace("user", words.user).replace("item", words.item)
+    return _SHORT_LABELS.get(term.role) or term.term.replace("user", words.user).replace("item", words.item)
 
 
 def _by_size(terms: list[Term]) -> list[Term]:
@@ -104,7 +105,7 @@ def _formula(model: Model, terms: list[Term], total: float) -> str:
     ordered = _by_size(terms)
     base = [f"{term.contribution:+.3f}" for term in ordered if term.role not in PERSONAL]
     personal = [term for term in ordered if term.role in PERSONAL]
-    products = _sum_of([rf"+({term.weight:.3f})({term.value:.3f})" for term in personal], 2)
+    products = _sum_of([rf"+({term.weight:.3f})({term.value:.3f})" for term in personal], 1 if len(personal) > 2 else 2)
     general = model.algorithm.formula
     if isinstance(model, NeighbourModel) and not model.predicts_ratings:
         general = r"x_{ui} = \sum_v s_{uv}" if model.by_users else r"x_{ui} = \sum_j s_{ij}"
@@ -112,9 +113,11 @@ def _formula(model: Model, terms: list[Term], total: float) -> str:
     elif isinstance(model, NeighbourModel):
         weight = sum(abs(term.weight) for term in personal)
         products = rf"\frac{{{products}}}{{{weight:.3f} + {model.algorithm.damping:g}}}"
-    lines = [_sum_of(base)] * bool(base) + [products] * bool(personal)
+    lines = [line for line, parts in ((_sum_of(base), base), (products, personal)) if parts]
     numbers = r" \\ &\quad + ".join(lines) or "0"
     if terms and terms[0].role == "fallback":
         return rf"\text{{fallback}} = {total:.3g}"
     left, right = general.split("=", 1)
+    if not isinstance(model, BiasModel):
+        right += "".join(rf" + \text{{{term.role}}}" for term in ordered if term.role in ("own past", "trend"))
     return rf"\small\begin{{aligned}}{left} &= {right} \\ &= {numbers} \\ &= {total:.3f}\end{{aligned}}"

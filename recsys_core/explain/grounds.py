@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
@@ -11,9 +11,11 @@ import numpy as np
 import pandas as pd
 
 from recsys_core.compute import checkpoint, serial_blas
-from recsys_core.data import Dataset, listed
+from recsys_core.data import NO_RULES, Dataset, Rules, listed
+from recsys_core.evaluation import Goal
 from recsys_core.models import FactorModel, Model, NeighbourModel, occasions_of_pairs, recent_users
 
+ANY_GOAL = Goal()
 _NAMED = 2
 _RISING = 1.25  # from this factor on, an item's trend is worth a mention
 _SURGING = 2.0  # and from this one it adds more than all else, so it is named first
@@ -52,16 +54,17 @@ class Grounds:
     """Prepared once for a model, then asked about any number of users."""
 
     model: Model
-    liked: float | None = None  # a lower rating is never given as a reason
+    goal: Goal = ANY_GOAL
 
     def of(self, user: int, items: np.ndarray, fallback: np.ndarray) -> list[Ground]:
         model, known, rows = self.model, self.model.known, self.model.known.rows_of(user)
         own, weights = model.raising(user, items)
-        if self.liked is not None and known.kind == "ratings":
-            weights = weights * (known.value[rows] >= self.liked)
+        weights = weights * self.may_be_named(user)
         wanted = (model.history_of(user).signs > 0) & ~known.returned[rows]
         had = dict(zip(own[wanted].tolist(), (rows.start + np.flatnonzero(wanted)).tolist(), strict=True))
         taste, standing = weights.sum(1), np.maximum(self._standing[items], 0)
+        if isinstance(model, FactorModel):  # its weights may be estimates, on another scale than the score
+            taste = model.unit * model.h[items] @ model.w[user]
         orders, grounds = np.argsort(-weights, axis=1, kind="stable"), []
         for place, item in enumerate(items.tolist()):
             order = orders[place, : np.count_nonzero(weights[place])]
@@ -71,12 +74,25 @@ class Grounds:
                 basis = Basis.FALLBACK
             elif item in had and self._counts_own_past:
                 basis = Basis.HAD_BEFORE
+            elif len(order) and taste[place] > _SLIGHT * standing[place]:
+                basis = Basis.HISTORY
             else:
-                basis = Basis.HISTORY if taste[place] > _SLIGHT * standing[place] else Basis.STANDING
+                basis = Basis.STANDING
             trend = 1.0 if fallback[place] else float(self._trends[item])
             popular = basis is Basis.HISTORY and bool(standing[place] > taste[place])
             grounds.append(Ground(basis, item, own[order], weights[place, order], trend, popular, had.get(item, -1)))
         return grounds
+
+    def may_be_named(self, user: int) -> np.ndarray:
+        """For each of the user's rows: not below the goal's line, and no item that a rule shuts out by name."""
+        known, rows, line = self.model.known, self.model.known.rows_of(user), self.goal.liked
+        liked = known.value[rows] >= (line if line is not None and known.kind == "ratings" else -np.inf)
+        return liked if self._nameable is None else liked & self._nameable[known.item[rows]]
+
+    @cached_property
+    def _nameable(self) -> np.ndarray | None:
+        """What is no longer sold is still a fair reason."""
+        return replace(self.goal.rules, sold_within=None).allowed(self.model.train)
 
     def line(self, ground: Ground, asides: bool = True) -> str:
         model, words = self.model, self.model.train.words
@@ -120,7 +136,7 @@ class Grounds:
 
     @property
     def _like_line(self) -> float | None:
-        return self.model.train.liked_from if self.liked is None else self.liked
+        return self.model.train.liked_from if self.goal.liked is None else self.goal.liked
 
     @cached_property
     def _choices(self) -> Dataset:
@@ -174,10 +190,16 @@ class Grounds:
 
 
 def short_reasons(
-    model: Model, users: np.ndarray, items: np.ndarray, scores: np.ndarray, liked: float | None = None
+    model: Model,
+    users: np.ndarray,
+    items: np.ndarray,
+    scores: np.ndarray,
+    liked: float | None = None,
+    rules: Rules = NO_RULES,
 ) -> pd.Categorical:
     """One line for each row of some lists. A user's rows lie together, and `scores` are those of the ranking."""
-    grounds, fallback, lines = Grounds(model, liked), model.falls_back(users, items, scores), list[str]()
+    grounds = Grounds(model, Goal(liked, rules=rules))
+    fallback, lines = model.falls_back(users, items, scores), list[str]()
     starts = np.flatnonzero(np.diff(users, prepend=-1))
     with serial_blas:
         for start, stop in zip(starts, np.append(starts, len(users))[1:], strict=True):

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from recsys_core.data import Dataset, IdMap, Split, Words, narrowed
-from recsys_core.evaluation import Run, Trial
-from recsys_core.explain.grounds import Grounds, short_reasons
+from recsys_core.evaluation import Goal, Run, Trial
+from recsys_core.explain.grounds import ANY_GOAL, Grounds, short_reasons
 from recsys_core.models import Model, rank_items
 
 
@@ -42,17 +42,8 @@ def example_user(run: Run) -> int:
     return int(lists.users[tested][order[len(order) // 2]])
 
 
-def liked_items(data: Dataset, user: int) -> np.ndarray:
-    """Every click, or the ratings that reach the user's own mean or the top quarter of the scale."""
-    items, values = data.item[data.rows_of(user)], data.value[data.rows_of(user)]
-    if data.scale is None or not len(items):
-        return items
-    low, high = data.scale
-    return items[values >= np.clip(values.mean(), (low + high) / 2, high - (high - low) / 4) - 1e-9]
-
-
 def likes(model: Model, user: int, liked: float | None) -> np.ndarray:
-    """The user's items that can be a reason: not rated low, dismissed or sent back."""
+    """The user's items that were not rated low, dismissed or sent back."""
     known, rows = model.known, model.known.rows_of(user)
     kept = (model.history_of(user).signs > 0) & ~known.returned[rows]
     if known.kind == "ratings" and (line := model.train.liked_from if liked is None else liked) is not None:
@@ -82,7 +73,7 @@ def top_list(
     n: int,
     allowed: np.ndarray | None = None,
     repeats: bool = False,
-    liked: float | None = None,
+    goal: Goal = ANY_GOAL,
 ) -> pd.DataFrame:
     ranking = rank_items(model, np.array([user]), n, allowed=allowed, repeats=repeats)
     filled = ranking.items[0] >= 0
@@ -91,7 +82,7 @@ def top_list(
     table.insert(0, "rank", np.arange(len(items)) + 1)
     if model.predicts_ratings:
         table["predicted"] = model.clipped(scores)
-    grounds, fallback = Grounds(model, liked), model.falls_back(np.full(len(items), user), items, scores)
+    grounds, fallback = Grounds(model, goal), model.falls_back(np.full(len(items), user), items, scores)
     return table.assign(fallback=fallback, reason=[*map(grounds.line, grounds.of(user, items, fallback))])
 
 
@@ -102,8 +93,8 @@ def list_of(
 
     `you` is a newcomer's view of the run's model.
     """
-    exam, liked = run.trial.test, run.trial.goal.liked
-    return top_list(you or run.model, user, n, narrowed(exam.allowed, allowed), exam.repeats or repeats, liked)
+    exam, goal = run.trial.test, run.trial.goal
+    return top_list(you or run.model, user, n, narrowed(exam.allowed, allowed), exam.repeats or repeats, goal)
 
 
 def hidden_items(trial: Trial, user: int) -> np.ndarray:
@@ -112,7 +103,7 @@ def hidden_items(trial: Trial, user: int) -> np.ndarray:
     return rows.item[:0] if trial.split.too_small else rows.item[rows.rows_of(user)]
 
 
-def prospects(model: Model, everything: Dataset, item: int, n: int, liked: float | None = None) -> pd.DataFrame:
+def prospects(model: Model, everything: Dataset, item: int, n: int, goal: Goal = ANY_GOAL) -> pd.DataFrame:
     """Who would like an item, leaving out its owners in any part of the data, held-out rows included."""
     owners = everything.user[everything.item == item]
     audience = model.audience(model.items.ids[item], n + len(owners))
@@ -121,5 +112,5 @@ def prospects(model: Model, everything: Dataset, item: int, n: int, liked: float
     table = named(model.users, audience.index.to_numpy())
     table.insert(0, "rank", np.arange(len(table)) + 1)
     users, scores = audience.index.to_numpy(), audience["score"].to_numpy()
-    table["reason"] = list(short_reasons(model, users, np.full(len(users), item), scores, liked))
+    table["reason"] = list(short_reasons(model, users, np.full(len(users), item), scores, goal.liked, goal.rules))
     return table.assign(predicted=model.clipped(scores)) if model.predicts_ratings else table

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from recsys_core.data import listed
+from recsys_core.evaluation import Goal
 from recsys_core.explain.arithmetic import PERSONAL, Arithmetic
-from recsys_core.explain.grounds import Basis, Ground, Grounds, item_names
-from recsys_core.explain.people import likes, person, user_name
+from recsys_core.explain.grounds import ANY_GOAL, Basis, Ground, Grounds, item_names
+from recsys_core.explain.people import person, user_name
 from recsys_core.models import Model, NeighbourModel, Term
 
 _SOURCES = 5
@@ -27,9 +28,9 @@ class Reason:
     about_sources: str = ""
 
 
-def why(model: Model, user: int, item: int, liked: float | None = None) -> Reason:
+def why(model: Model, user: int, item: int, goal: Goal = ANY_GOAL) -> Reason:
     """For an item that is on the user's list."""
-    terms, grounds = model.terms(user, item), Grounds(model, liked)
+    terms, grounds = model.terms(user, item), Grounds(model, goal)
     (ground,) = grounds.of(user, np.array([item]), np.array([_is_fallback(terms)]))
     notes = [
         _expectation(model, user, item, terms),
@@ -45,14 +46,14 @@ def why(model: Model, user: int, item: int, liked: float | None = None) -> Reaso
     sources = pd.DataFrame({"name": model.items.labels[shown], "weight": ground.weights[:_SOURCES]}, index=shown)
     if known.kind == "ratings" and (model.newcomer is None or model.predicts_ratings):
         sources["value"] = known.value[known.rows_of(user)][np.searchsorted(known.item[known.rows_of(user)], shown)]
-    how = "This is the model's own arithmetic." if model.influences_are_exact else "For this method it is an estimate."
-    about = f"How much each {model.train.words.item} that {_they(model)} {grounds.verb} raises the score. {how}"
+    how = "" if model.influences_are_exact else " (for this method, an estimate)"
+    about = f"What {_they(model)} {grounds.verb}, by how much it raises the score{how}:"
     return replace(reason, sources=sources, about_sources=about)
 
 
-def why_cell(model: Model, user: int, item: int, place: int | None, liked: float | None = None) -> Reason:
+def why_cell(model: Model, user: int, item: int, place: int | None, goal: Goal = ANY_GOAL) -> Reason:
     """For any pair, however low its score. `place` is the item's on the user's list, if it may be offered."""
-    reason = why(model, user, item, liked)
+    reason = why(model, user, item, goal)
     if model.predicts_ratings:
         return replace(reason, sentence=reason.notes[0], notes=reason.notes[1:])
     what, who = item_names(model, [item]), person(model, user, model.train.words)
@@ -65,7 +66,7 @@ def why_cell(model: Model, user: int, item: int, place: int | None, liked: float
     return replace(reason, sentence=f"{what} has no place on the list of {who}: {cause}.")
 
 
-def outranks(model: Model, user: int, first: int, second: int, liked: float | None = None) -> Reason:
+def outranks(model: Model, user: int, first: int, second: int, goal: Goal = ANY_GOAL) -> Reason:
     """The difference between two scores, term by term. The higher-scoring item is named first."""
     sides = [(item, model.terms(user, item)) for item in (first, second)]
     (winner, ahead), (loser, behind) = sorted(sides, key=lambda side: -sum(term.contribution for term in side[1]))
@@ -85,28 +86,28 @@ def outranks(model: Model, user: int, first: int, second: int, liked: float | No
         lacking = [item for item, terms in sides if _is_fallback(terms)]
         cause = f"The model has no personal score for {item_names(model, lacking)}."
     else:
-        cause = _largest_part(model, user, np.array([winner, loser]), arithmetic.terms, liked)
+        cause = _largest_part(model, user, np.array([winner, loser]), arithmetic.terms, goal)
     return Reason(f"For {who}, {upper} outranks {lower}. {cause}", arithmetic)
 
 
-def _largest_part(model: Model, user: int, pair: np.ndarray, gaps: list[Term], liked: float | None) -> str:
+def _largest_part(model: Model, user: int, pair: np.ndarray, gaps: list[Term], goal: Goal) -> str:
     parts: dict[str, float] = {}
     for term in gaps:
         role = "taste" if term.role in PERSONAL else term.role
         parts[role] = parts.get(role, 0) + term.contribution
     largest, they = max(parts, key=parts.__getitem__), _they(model)
     if largest == "own past":
-        return f"Most of the gap comes from what {they} {model.train.words.acted} before."
+        return f"The largest part of the gap comes from what {they} {model.train.words.acted} before."
     if largest == "trend":
-        return "Most of the gap comes from how demand for the two has changed lately."
+        return "The largest part of the gap comes from how demand for the two has changed lately."
     if largest != "taste":
-        return f"Most of the gap is not personal: the first does better with {model.train.words.users} in general."
-    own, weights = model.raising(user, pair)
-    lead = (weights[0] - weights[1]) * np.isin(own, likes(model, user, liked)) * ~np.isin(own, pair)
+        return "The largest part of the gap is not personal: the first does better with people in general."
+    grounds, (own, weights) = Grounds(model, goal), model.raising(user, pair)
+    lead = (weights[0] - weights[1]) * grounds.may_be_named(user) * ~np.isin(own, pair)
     if not (lead > 0).any():
-        return "Most of the gap is personal taste."
+        return "The largest part of the gap is personal taste."
     telling = item_names(model, own[[lead.argmax()]])
-    return f"Most of the gap is taste, above all that {they} {Grounds(model).verb} {telling}."
+    return f"The largest part of the gap is taste, above all that {they} {grounds.verb} {telling}."
 
 
 def _they(model: Model) -> str:

@@ -32,7 +32,7 @@ def regions_of(points: np.ndarray, items: np.ndarray, ids: IdMap) -> tuple[Regio
     """`items` come best-known first, with a point each. The largest region comes first."""
     cut = _cut(points)
     members = sorted((items[cut == one] for one in np.unique(cut)), key=len, reverse=True)
-    marks, names = _Marks(ids, items), list[str]()
+    marks, names = Marks(ids, items), list[str]()
     for region in members:
         names.append(next(name for name in marks.names_for(region) if name not in names))
     return tuple(map(Region, names, members))
@@ -96,7 +96,9 @@ class _Mark:
         return [(mark, bearers[mark]) for mark in sorted(scores, key=scores.__getitem__, reverse=True)]
 
 
-class _Marks:
+class Marks:
+    """Names a set of items by what tells it from the rest of `items`."""
+
     def __init__(self, ids: IdMap, items: np.ndarray) -> None:
         self._labels = ids.labels
         titles = {item: ids.labels[item] for item in items.tolist()}
@@ -120,6 +122,9 @@ class _Marks:
             yield from (f"{decade}{first} & {second}" for second in [*adding, *(mark for mark, _ in seconds)])
         yield f"Around {without_year(self._labels[region[0]])}"
         yield f"Around {self._labels[region[0]]}"
+
+
+_Marks = Marks
 
 
 def without_year(label: str) -> str:

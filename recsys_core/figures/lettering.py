@@ -10,7 +10,8 @@ _LETTER, _LINE = 0.56, 1.2  # width and height, in font sizes
 # The page sets --paper to its own background. A saved image has no such variable, and gets no halo.
 _HALO = ", ".join(["0 0 3px var(--paper, transparent)"] * 4)
 _AROUND = np.array([(0, 1), (0, -1), (1, 0), (-1, 0), (0.8, 0.9), (-0.8, 0.9), (0.8, -0.9), (-0.8, -0.9)])
-_COST_OF_A_STEP = 6  # square pixels of overlap that are better than moving a name one pixel further
+# For a square pixel of overlap, a pixel of distance from its point, and a dot that is covered.
+_COST_OF_OVERLAP, _COST_OF_A_STEP, _COST_OF_A_DOT = 4, 6, 25
 
 
 class Name(NamedTuple):
@@ -46,8 +47,8 @@ class Sheet:
             pixels[n] = spots[(np.linalg.norm(spots[:, None] - pixels[:n], axis=2).min(1) >= gap).argmax()]
         return pixels / self._scale + self._low
 
-    def write(self, name: Name) -> dict[str, Any] | None:
-        """An annotation at the nearest spot that is free."""
+    def write(self, name: Name, sparing: np.ndarray | None = None) -> dict[str, Any] | None:
+        """An annotation at the nearest spot that is free, and that covers few of the points in `sparing`."""
         half = name.size * np.array([_LETTER * max(map(len, name.lines)), _LINE * len(name.lines)]) / 2
         origin = self._pixels(name.point)
         if name.clearance:
@@ -58,7 +59,10 @@ class Sheet:
         overlaps = np.clip(half + self._taken[:, 2:] - np.abs(spots[:, None] - self._taken[:, :2]), 0, None)
         covered = np.minimum(overlaps, 2 * np.minimum(half, self._taken[:, 2:])).prod(2).sum(1)
         away = np.linalg.norm(np.maximum(np.abs(spots - origin) - half * bool(name.clearance), 0), axis=1)
-        best = (4 * covered + _COST_OF_A_STEP * away).argmin()
+        cost = _COST_OF_OVERLAP * covered + _COST_OF_A_STEP * away
+        if sparing is not None:
+            cost += _COST_OF_A_DOT * (np.abs(spots[:, None] - self._pixels(sparing)) < half).all(2).sum(1)
+        best = cost.argmin()
         if name.optional and covered[best] > 1:
             return None
         self._taken = np.vstack([self._taken, np.append(spots[best], half + 1)])

@@ -14,11 +14,12 @@ from recsys_core.figures.lettering import Name, Sheet
 
 ITEM, USER = 0, 1  # a point carries "side:position"
 NAMED_USERS = 50  # with no more users than this, all are drawn and named
-_MOST_USERS, _MOST_GROUPED_USERS = 200, 1500
+_MOST_USERS, _UNCOVERED_LIKES = 200, 20
 _NAMED_ITEMS, _LANDMARKS = 30, 14
 _MOST_CATEGORIES = 9
 _BADGE, _LONGEST_LINE = 19, 24
 _INK = "#1B2A41"
+_RIM = {"width": 1.2, "color": "white"}
 _PERSON_PLATE, _ITEM_PLATE = "#9C3F73", "#1F6FB5"  # dark enough for white letters
 
 
@@ -33,7 +34,7 @@ class Spotlight:
     liked: Sequence[int] = ()
     listed: Sequence[int] = ()  # numbered in this order
     captions: tuple[str, str] = ("", "")  # of the liked and the listed items, in our own words
-    groups: Sequence[tuple[str, np.ndarray]] = ()  # names, and the positions of their users
+    groups: Sequence[tuple[str, np.ndarray]] = ()  # of users: a name, and at least one typical item
 
 
 class _Group(NamedTuple):
@@ -58,7 +59,7 @@ def taste_map(
     spotlight, items = spotlight or Spotlight(), plane.drawn(train)
     few_users = np.count_nonzero(train.user_counts) <= NAMED_USERS
     users = most_active(train.user_counts, _MOST_USERS * show_users)
-    picked = [*spotlight.liked, *spotlight.listed]
+    picked = [*spotlight.liked, *spotlight.listed, *(item for _, typical in spotlight.groups for item in typical)]
     star = _star(plane, train, spotlight)
     extent = np.vstack([plane.items[[*items, *picked]], plane.users[users], star])
     span = np.maximum(np.ptp(extent, axis=0), 1e-6)
@@ -76,15 +77,14 @@ def taste_map(
         look = {"size": 10, "opacity": 0.9} if few_users else {"size": 5, "opacity": 0.55}
         marker = {"color": style.PERSON, "symbol": "diamond", **look}
         traces.append(_points(USER, users, user_points, train.users.labels, words.users.title(), marker))
-    traces += _grouped_users(plane, train, spotlight.groups)
+    traces += _favourites(plane, train, spotlight.groups)
     traces += _picked(plane, train, spotlight, star, sheet)
 
     plate = _PERSON_PLATE if spotlight.item is None else _ITEM_PLATE
     names = [Name(point, _wrapped(spotlight.name, 24), 13, True, 13, tag=plate) for point in star]
     names += [
-        Name(np.median(plane.users[members], 0), _wrapped(name), 13, True, tag=_PERSON_PLATE)
-        for name, members in spotlight.groups
-        if len(members)
+        Name(_thickest(plane.items[typical]), _wrapped(name), 13, True, tag=_PERSON_PLATE)
+        for name, typical in spotlight.groups
     ]
     names += [Name(np.median(plane.items[one.items], 0), _wrapped(one.name), 15, True) for one in plane.regions]
     if len(items) <= _NAMED_ITEMS:
@@ -98,7 +98,7 @@ def taste_map(
             for user, point in zip(users, user_points, strict=True)
             if user != spotlight.user
         ]
-    notes = [sheet.write(name) for name in names]
+    notes = [sheet.write(name, plane.items[items] if name.tag else None) for name in names]
     if not plane.regions and len(items) > _NAMED_ITEMS:
         notes += _landmarks(plane, train, items[items != spotlight.item], sheet)
 
@@ -169,29 +169,31 @@ def _item_dots(plane: Plane, train: Dataset, groups: list[_Group], faint: bool) 
     return traces
 
 
-def _grouped_users(plane: Plane, train: Dataset, groups: Sequence[tuple[str, np.ndarray]]) -> list[dict[str, Any]]:
-    step = 1 + sum(len(members) for _, members in groups) // _MOST_GROUPED_USERS
-    marker = {"color": style.PERSON, "symbol": "diamond", "size": 5, "opacity": 0.5}
-    return [
-        _points(USER, users[::step], plane.users[users[::step]], train.users.labels, "", marker) for _, users in groups
-    ]
+def _favourites(plane: Plane, train: Dataset, groups: Sequence[tuple[str, np.ndarray]]) -> list[dict[str, Any]]:
+    """Each group's typical items, on lines that meet at its name."""
+    marker, traces = {"color": style.PERSON, "size": 9, "line": _RIM}, []
+    for _, items in groups:
+        spots = plane.items[items]
+        line = {"color": style.translucent(style.PERSON, 0.45), "width": 1}
+        traces.append(_lines(np.broadcast_to(_thickest(spots), spots.shape), spots, line))
+        traces.append(_points(ITEM, items, spots, train.items.labels, "", marker))
+    return traces
 
 
 def _picked(plane: Plane, train: Dataset, spotlight: Spotlight, star: np.ndarray, sheet: Sheet) -> list[dict[str, Any]]:
     liked, listed = (np.array(items, int) for items in (spotlight.liked, spotlight.listed))
     (liked_caption, listed_caption), labels, traces = spotlight.captions, train.items.labels, []
-    rim = {"width": 1.2, "color": "white"}
     if len(liked):
-        marker = {"color": style.PERSON, "size": 11 if len(liked) <= 150 else 7, "opacity": 1, "line": rim}
+        marker = {"color": style.PERSON, "size": 11 if len(liked) <= 150 else 7, "opacity": 1, "line": _RIM}
         traces.append(_points(ITEM, liked, plane.items[liked], labels, liked_caption, marker))
         sheet.reserve(plane.items[liked], 4)
     if len(listed):
         # A list's items are often neighbours, so their numbers step aside, each on a line to its true spot.
         spots = plane.items[listed]
-        badges = sheet.apart(np.vstack([star, spots]), _BADGE + 3, len(star))[len(star) :]
-        stalks = np.stack([spots, badges, np.full_like(spots, np.nan)], 1).reshape(-1, 2)
-        traces.append(_overlay(stalks, mode="lines", line={"color": style.YARDSTICK, "width": 1}))
-        marker = {"color": _INK, "size": _BADGE, "opacity": 1, "line": rim}
+        fixed = np.vstack([star, plane.items[np.setdiff1d(liked, listed)]]) if len(liked) <= _UNCOVERED_LIKES else star
+        badges = sheet.apart(np.vstack([fixed, spots]), _BADGE + 3, len(fixed))[len(fixed) :]
+        traces.append(_lines(spots, badges, {"color": style.YARDSTICK, "width": 1}))
+        marker = {"color": _INK, "size": _BADGE, "opacity": 1, "line": _RIM}
         numbers = {"text": [str(n + 1) for n in range(len(listed))], "textfont": {"color": "white", "size": 11}}
         traces.append(
             _points(ITEM, listed, badges, labels, listed_caption, marker) | numbers | {"mode": "markers+text"}
@@ -229,8 +231,18 @@ def _points(side: int, positions: np.ndarray, points: np.ndarray, labels: np.nda
     }
 
 
+def _lines(starts: np.ndarray, ends: np.ndarray, line: dict[str, Any]) -> dict[str, Any]:
+    return _overlay(np.stack([starts, ends, np.full_like(ends, np.nan)], 1).reshape(-1, 2), mode="lines", line=line)
+
+
 def _overlay(points: np.ndarray, **look: Any) -> dict[str, Any]:
     return {"type": "scatter", "x": points[:, 0], "y": points[:, 1], "hoverinfo": "skip", "showlegend": False, **look}
+
+
+def _thickest(points: np.ndarray) -> np.ndarray:
+    """The point with the most others close by. The middle of a scattered group may hold none of it."""
+    distances = np.linalg.norm(points[:, None] - points, axis=2)
+    return points[np.quantile(distances, 0.25, axis=1).argmin()]
 
 
 def _cut(text: str, most: int) -> str:

@@ -20,6 +20,15 @@ PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobil
 IDLE = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
     && document.querySelector('h1')
     && !document.querySelector('[data-testid=stSkeleton], [data-testid=stProgress], [data-stale=true]')"""
+# The points that can be chosen and have no other within a few pixels, as drawn on the screen.
+_LONE_POINTS = """plot => {
+    const points = [...plot.querySelectorAll('.scatterlayer .trace')].flatMap((trace, t) =>
+        [...trace.querySelectorAll('.point')].map((point, n) => {
+            const box = point.getBoundingClientRect(), owner = trace.__data__[0].trace;
+            return {t, n, x: box.x + box.width / 2, y: box.y + box.height / 2, data: owner.customdata?.[n]};
+        })).filter(point => point.data);
+    return points.filter(a => points.every(b => a === b || Math.hypot(a.x - b.x, a.y - b.y) > 4));
+}"""
 
 
 def launch_chromium(playwright):
@@ -91,6 +100,10 @@ def point_on_screen(page, chart, trace, point):
     marker.evaluate("point => point.scrollIntoView({block: 'center'})")
     box = marker.bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def lone_points(page):
+    return page.locator(".js-plotly-plot").first.evaluate(_LONE_POINTS)
 
 
 def touch(page, x, y):

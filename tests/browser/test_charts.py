@@ -9,18 +9,9 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import recsys_core as rc
-from tests.browser.driving import choose, click_point, point_on_screen, touch, visit
+from tests.browser.driving import choose, click_point, lone_points, point_on_screen, touch, visit
 
 pytestmark = pytest.mark.browser
-# The points that can be chosen and have no other within a few pixels, as drawn on the screen.
-LONE_POINTS = """plot => {
-    const points = [...plot.querySelectorAll('.scatterlayer .trace')].flatMap((trace, t) =>
-        [...trace.querySelectorAll('.point')].map((point, n) => {
-            const box = point.getBoundingClientRect(), owner = trace.__data__[0].trace;
-            return {t, n, x: box.x + box.width / 2, y: box.y + box.height / 2, data: owner.customdata?.[n]};
-        })).filter(point => point.data);
-    return points.filter(a => points.every(b => a === b || Math.hypot(a.x - b.x, a.y - b.y) > 4));
-}"""
 
 
 @pytest.fixture(params=["page", "phone"])
@@ -48,7 +39,7 @@ def test_every_tap_on_the_map_chooses_the_point_under_it(phone):
     data = rc.load_sample("films")
     visit(phone, "/map?data=films")
     for place in (0, -1, 7):
-        point = phone.locator(".js-plotly-plot").first.evaluate(LONE_POINTS)[place]
+        point = lone_points(phone)[place]
         click_point(phone, 0, point["t"], point["n"])
         side, position = map(int, point["data"].split(":"))
         expect_in_address(phone, ("item", "person")[side], (data.items, data.users)[side].ids[position])

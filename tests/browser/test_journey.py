@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import choose, click_point, go_to, press, running_server, settle, visit
+from tests.browser.driving import choose, click_point, go_to, lone_points, press, running_server, settle, visit
 from tests.evaluation.worlds import world
 
 pytestmark = pytest.mark.browser
@@ -24,19 +24,6 @@ def main(page):
     return page.get_by_test_id("stMain")
 
 
-def click_table_row(page, table, row):
-    canvas = page.get_by_test_id("stDataFrame").nth(table)
-    canvas.click(position={"x": 120, "y": 35 + 32 * row + 16})
-    settle(page)
-
-
-def table_column(page, table, column):
-    """From the copy of a table that is kept for screen readers."""
-    cells = page.get_by_test_id("stDataFrame").nth(table).locator(f"tbody td:nth-child({column + 1})")
-    expect(cells.first).to_be_attached()
-    return cells.all_text_contents()
-
-
 def test_from_an_upload_to_each_view(page):
     frame = world().to_frame().rename(columns={"value": "rating"})
     visit(page, "/")
@@ -53,16 +40,18 @@ def test_from_an_upload_to_each_view(page):
     expect(main(page)).to_contain_text(f"expects user {user} to rate “{item}”")
 
     go_to(page, "Taste map")
-    click_point(page, chart=0, trace=1, point=int(np.argmin(frame["item"].value_counts().sort_index().to_numpy())))
+    point = lone_points(page)[0]
+    click_point(page, 0, point["t"], point["n"])
     clicked = page.get_by_role("combobox", name="Find an item").input_value()
     assert clicked or page.get_by_role("combobox", name="Find a user").input_value()
     expect(main(page)).to_contain_text(f"Nearest to “{clicked}”" if clicked else "Nearest in taste")
 
     go_to(page, "Rankings")
     choose(page, "User", "17")
-    click_table_row(page, table=1, row=2)
-    expect(main(page)).to_contain_text(f"expects user 17 to rate “{table_column(page, 1, 1)[2]}”")
-    page.get_by_text("The formula, with every term").first.click()
+    press(page, "Explain number 3")
+    third = page.locator(".st-key-row-place-2 .tm-name span").first.inner_text()
+    expect(main(page)).to_contain_text(f"expects user 17 to rate “{third}”")
+    page.get_by_text("The arithmetic").first.click()
     expect(page.locator(".katex").first).to_be_visible()
     assert not page.locator(".katex-error").count()
 
@@ -88,7 +77,6 @@ def test_odd_ids_show_literally_on_every_page_and_chart(page):
         "Start",
         "Data",
         "Rankings",
-        "Similar items",
         "Compare",
         "Taste map",
         "Try it",
@@ -118,28 +106,43 @@ def test_training_survives_a_page_switch_and_can_be_stopped(page):
     assert 0 < int(re.findall(r"&epochs=(\d+)", page.url)[0]) < 5000
 
 
-def test_the_guided_path_and_a_link_to_its_middle(page, browser):
+def test_the_first_screen_has_the_map_the_verdict_and_the_way_in(page):
+    page.set_viewport_size({"width": 1366, "height": 768})
     visit(page, "/")
-    for shown in ("Supporting evidence", "the rings are their list", "Like a few films"):
-        press(page, "Next")
-        expect(main(page)).to_contain_text(shown)
-    your_list = page.locator(".st-key-your_list")
-    before = your_list.inner_text()
-    page.get_by_test_id("stFeedback").nth(1).get_by_role("radio").first.click()
-    settle(page)
-    assert your_list.inner_text() != before
-    expect(page.locator(".annotation-text").first).to_have_text("You")
-
-    student = browser.new_page()
-    visit(student, page.url)
-    assert student.locator(".st-key-your_list").inner_text() == your_list.inner_text()
-    student.close()
-
-    press(page, "Next")
-    expect(main(page)).to_contain_text("Its lists beat bestsellers")
-    press(page, "Next")
-    press(page, "Upload a file", "link")
+    for part in ("its lists beat", "Use your own file", "They liked these", "Because they liked"):
+        expect(page.get_by_text(part).first).to_be_in_viewport(ratio=1)
+    expect(page.locator(".js-plotly-plot")).to_be_in_viewport(ratio=1)
+    assert not re.search(r"\b(BPR|ALS|hits?|hidden|baseline|variance)\b", main(page).inner_text(), re.I)
+    assert page.locator(".tm-body").evaluate_all("rows => rows.every(row => row.scrollWidth <= row.clientWidth)")
+    press(page, "Use your own file")
     expect(page.get_by_role("heading", level=1)).to_have_text("Data")
+
+
+def test_likes_move_your_star_and_travel_in_a_link(slow_page, other_page):
+    page, spots = slow_page, []
+    visit(page, "/?step=try")
+    your_list = page.locator(".st-key-your_list")
+    expect(your_list).to_contain_text("Not personal")
+    for _ in range(2):
+        page.get_by_test_id("stFeedback").first.get_by_role("radio").first.click()
+        expect(main(page)).to_contain_text(f"Your picks ({len(spots) + 1})")
+        settle(page)
+        spots.append(page.locator(".annotation-text", has_text=re.compile("^You$")).bounding_box())
+    assert spots[0] != spots[1]
+    expect(your_list).to_contain_text("Because you liked")
+    visit(other_page, "/?" + page.url.split("?")[1])
+    assert other_page.locator(".st-key-your_list").inner_text() == your_list.inner_text()
+
+
+def test_a_tap_on_a_row_explains_that_row(phone):
+    visit(phone, "/rankings?data=films&user=378")
+    for place in (3, 9, 0):
+        row = phone.locator(f".st-key-row-place-{place}")
+        row.tap(position={"x": 200, "y": 40})
+        expect(phone.locator(".st-key-reason-why p").first).to_have_text(
+            row.locator(".tm-name span").first.inner_text()
+        )
+        settle(phone)
 
 
 def test_a_deep_link_to_a_server_that_nobody_has_visited(browser):

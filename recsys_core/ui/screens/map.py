@@ -1,6 +1,8 @@
 """The taste map, beside the panel of one item or one user."""
 
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -10,7 +12,9 @@ from recsys_core.evaluation import Run
 from recsys_core.explain import Plane, list_of, person, prospects, similar_items, similar_users, why
 from recsys_core.figures import Spotlight, taste_map
 from recsys_core.ui.frame.visit import Visit
+from recsys_core.ui.widgets.audience import audience_download
 from recsys_core.ui.widgets.charts import clickable_chart
+from recsys_core.ui.widgets.groups import found_groups, show_groups
 from recsys_core.ui.widgets.lists import (
     Filters,
     choose_categories,
@@ -27,13 +31,14 @@ from recsys_core.ui.widgets.map import (
     person_spotlight,
     select_point,
     show_key,
-    titled,
+    user_title,
 )
-from recsys_core.ui.widgets.rows import choose_row, show_rows, style_rows
+from recsys_core.ui.widgets.rows import Row, choose_row, show_rows, style_rows
 from recsys_core.ui.widgets.text import aside, heading
+from recsys_core.ui.widgets.together import show_together
 from recsys_core.ui.widgets.why import show_reason
 
-_NEIGHBOURS, _LISTED, _PROSPECTS = 10, 6, 10
+_NEIGHBOURS, _LISTED, _LIKE_MINDED, _PROSPECTS, _TYPICAL = 10, 6, 4, 10, 8
 
 
 def show_map(visit: Visit, run: Run) -> None:
@@ -44,7 +49,7 @@ def show_map(visit: Visit, run: Run) -> None:
             "item", f"Find {words.an_item}", train.items, train.item_counts, on_change=view.set, args=("person", None)
         )
         user = view.pick(
-            "person", f"Find a {words.user}", train.users, train.user_counts, width=180,
+            "person", f"Find a {words.user}", train.users, train.user_counts, width=160,
             on_change=view.set, args=("item", None),
         )  # fmt: skip
         axes = choose_axes(run, view)
@@ -57,22 +62,36 @@ def show_map(visit: Visit, run: Run) -> None:
         by_category = colourable and view.toggle("colour", "Colour by category", True)
         filters = Filters(choose_categories(view, train.items))
 
-    picture, panel = st.columns([65, 35], gap="medium")
-    with panel:
-        if user is not None:
-            item, spotlight = None, _user_panel(visit, run, plane, user, filters)
-        else:
-            item = _best_known(run) if item is None else item
-            spotlight = _item_panel(visit, run, plane, item, filters)
-    with picture:
-        figure = taste_map(
-            plane, train, words, spotlight, show_users=show_users, by_category=by_category, pannable=True, height=600
-        )
+    def draw(spotlight: Spotlight, width: int = 600) -> None:
+        look: dict[str, Any] = {"show_users": show_users, "by_category": by_category, "height": 600, "width": width}
+        figure = taste_map(plane, train, words, spotlight, pannable=True, **look)
         clickable_chart(figure, "The taste map", "map", partial(select_point, view, visit.workspace))
-        st.caption(_how_to_read(run, plane))
-    if item is not None and run.model.informed_items[item]:
-        _show_prospects(visit, run, item)
-    show_key(run, plane)
+        st.caption(_how_to_read(run, plane, bool(spotlight.groups)))
+
+    groups = _placed_groups(run) if axes == "groups" else []
+    if groups and item is None and user is None:
+        draw(Spotlight(groups=groups), 800)
+    else:
+        picture, panel = st.columns([65, 35], gap="medium")
+        with panel:
+            if user is not None:
+                item, spotlight = None, _user_panel(visit, run, plane, user, filters)
+            else:
+                item = _best_known(run) if item is None else item
+                spotlight = _item_panel(visit, run, plane, item, filters)
+        with picture:
+            draw(replace(spotlight, groups=groups))
+    if item is not None:
+        _show_buyers(visit, run, item)
+    if not groups:
+        show_key(run, plane)
+    show_groups(visit, run)
+
+
+def _placed_groups(run: Run) -> list[tuple[str, np.ndarray]]:
+    """Groups come from all the rows, and only an item with training rows has a place."""
+    placed = [(group.name, group.items[run.model.informed_items[group.items]]) for group in found_groups(run)]
+    return [(name, items[:_TYPICAL]) for name, items in placed if len(items)]
 
 
 def _best_known(run: Run) -> int:
@@ -80,9 +99,11 @@ def _best_known(run: Run) -> int:
     return int(np.argmax(counts if allowed is None else counts * allowed))
 
 
-def _how_to_read(run: Run, plane: Plane) -> str:
+def _how_to_read(run: Run, plane: Plane, has_groups: bool) -> str:
     words, known = run.words, np.count_nonzero(run.trial.train.item_counts)
     text = f"{words.items.title()} that the model finds alike lie close. Click any dot to see its neighbours."
+    if has_groups:
+        text += f" Each plate is a group of {words.users}, tied to the {words.items} most typical of it."
     if plane.titles:
         text += " They are measured with all that the model knows, so in two directions some look far away."
     if (drawn := len(plane.drawn(run.trial.train))) < known:
@@ -114,25 +135,36 @@ def _user_panel(visit: Visit, run: Run, plane: Plane, user: int, filters: Filter
         show_nothing_left(run)
     else:
         show_rows(tested_rows(run, user, table))
-    heading(f"Nearest in taste to {name}")
-    show_similar(model.users, *similar_users(model, user, 4), words.user, numbered=False)
+    others, similarities = similar_users(model, user, _LIKE_MINDED)
+    if len(others):
+        heading(f"Nearest in taste to {name}")
+        pairs = zip(others, similarities, strict=True)
+        show_rows([Row(user_title(run, other), figure=f"{alike:.2f}") for other, alike in pairs])
     return person_spotlight(run, plane, user, table)
 
 
-def _show_prospects(visit: Visit, run: Run, item: int) -> None:
-    model, words, liked, allowed = run.model, run.words, run.trial.goal.liked, run.trial.test.allowed
+def _show_buyers(visit: Visit, run: Run, item: int) -> None:
     st.subheader("Who would like it?", anchor=False)
-    if allowed is not None and not allowed[item]:
-        st.caption(f"A rule keeps this {words.item} off every list.")
-        return
-    table = prospects(model, run.trial.split.data, item, _PROSPECTS, liked)
-    if table.empty:
-        st.caption(f"Every {words.user} has it already.")
-        return
-    aside(f"The best prospects for “{model.items.labels[item]}”, of those who do not have it anywhere in the data.")
-    table["name"] = [titled(person(model, user, words), run) for user in table.index]
-    left, right = st.columns([65, 35], gap="medium")
+    left, right = st.columns([55, 45], gap="medium")
     with left:
-        user = choose_row(ranked_rows(table), table.index.tolist(), visit.view, "prospect", owner=item)
+        user = _choose_prospect(visit, run, item)
+        audience_download(visit, run, item)
     with right:
-        show_reason(why(model, user, item, liked), table["name"][user])
+        if user is not None:
+            show_reason(why(run.model, user, item, run.trial.goal), user_title(run, user))
+        show_together(run, item)
+
+
+def _choose_prospect(visit: Visit, run: Run, item: int) -> int | None:
+    model, words, allowed = run.model, run.words, run.trial.test.allowed
+    if not model.informed_items[item]:
+        st.caption("This model cannot tell.")
+    elif allowed is not None and not allowed[item]:
+        st.caption(f"A rule keeps this {words.item} off every list.")
+    elif (table := prospects(model, run.trial.split.data, item, _PROSPECTS, run.trial.goal)).empty:
+        st.caption(f"Every {words.user} has it already.")
+    else:
+        aside(f"Of those who do not have “{model.items.labels[item]}” anywhere in the data. Click one to see why.")
+        rows = ranked_rows(table.assign(name=[user_title(run, user) for user in table.index]))
+        return choose_row(rows, table.index.tolist(), visit.view, "prospect", owner=item)
+    return None

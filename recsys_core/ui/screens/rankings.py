@@ -20,7 +20,7 @@ def show_rival(view: View, run: Run, user: int, item: int, table: pd.DataFrame, 
     if rival is None or rival == item:
         rival = _usual_rival(run, user, item, table, filters)
     if rival is not None:
-        reason = outranks(run.model, user, item, rival, run.trial.goal.liked)
+        reason = outranks(run.model, user, item, rival, run.trial.goal)
         notes = [] if rival in table.index else _why_barred(run, user, rival, filters)
         show_reason(replace(reason, notes=notes), key="gap")
 

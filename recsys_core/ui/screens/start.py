@@ -10,6 +10,7 @@ from recsys_core.ui.frame.visit import Visit
 from recsys_core.ui.widgets.charts import chart
 from recsys_core.ui.widgets.lists import show_nothing_left, tested_rows
 from recsys_core.ui.widgets.map import has_few_users, person_spotlight
+from recsys_core.ui.widgets.never import show_fee_suggestion
 from recsys_core.ui.widgets.rows import choose_row, show_rows, style_rows
 from recsys_core.ui.widgets.text import heading
 from recsys_core.ui.widgets.try_it import meet_you, show_picks, show_questions, show_your_list
@@ -47,6 +48,7 @@ def show_start(visit: Visit, run: Run) -> None:
         figure = taste_map(plane, run.trial.train, words, spotlight, show_users=has_few_users(run), height=500)
         chart(figure, "The taste map", "start_map")
         st.caption(f"Each dot is {words.an_item}. Those that appeal to the same {words.users} lie close.")
+    show_fee_suggestion(visit, run)
     with st.container(horizontal=True):
         link_to("map", "Explore the map")
         link_to("rankings", f"Look up any {words.user}")
@@ -88,7 +90,7 @@ def _person(view: View, run: Run, step: str) -> Spotlight:
     elif step == "why":
         rows = [row._replace(under="") for row in tested_rows(run, user, table)]
         item = choose_row(rows, table.index.tolist(), view, "place", owner=user)
-        show_reason(why(model, user, item, run.trial.goal.liked))
+        show_reason(why(model, user, item, run.trial.goal))
     else:
         show_rows(tested_rows(run, user, table))
     return person_spotlight(run, map_of(run), user, table)
@@ -108,6 +110,6 @@ def _try(visit: Visit, run: Run) -> Spotlight:
 
 def _show_evidence(run: Run) -> None:
     show_verdict(run)
-    if run.result.lists:
+    if run.result.lists and not run.trial.split.too_small:
         figure = against_k(run, "hit_rate").update_layout(height=240)
-        chart(figure, "The share of users with a find, by the length of the list")
+        chart(figure, f"The share of {run.words.users} with a find, by the length of the list")

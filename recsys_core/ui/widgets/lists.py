@@ -58,7 +58,9 @@ def show_finds(run: Run, user: int, table: pd.DataFrame) -> None:
         return
     if len(wanted := hidden_items(run.trial, user)):
         found = table.index.isin(wanted).sum()
-        st.caption(f"✓ marks {sought(run.trial)}, unknown to the model: {found} of {len(wanted)} are on this list.")
+        st.caption(
+            f"✓ marks {sought(run.trial)}, which the model was not told. This list holds {found} of {len(wanted)}."
+        )
     else:
         st.caption(f"The test has no {sought(run.trial)}, so this list cannot be checked.")
 
@@ -87,15 +89,13 @@ def show_history(data: Dataset, user: int) -> None:
                 item_table(table, words.item, data.kind)
 
 
-def show_similar(ids: IdMap, positions: np.ndarray, similarities: np.ndarray, noun: str, numbered: bool = True) -> None:
+def show_similar(ids: IdMap, positions: np.ndarray, similarities: np.ndarray, noun: str) -> None:
     if not len(positions):
         st.caption(f"The model knows of no {noun} like this one.")
         return
     categories = [""] * len(positions) if ids.categories is None else ids.categories[positions]
     cells = enumerate(zip(ids.labels[positions], categories, similarities, strict=True), 1)
-    show_rows(
-        [Row(name, own.replace("|", ", "), n if numbered else None, f"{alike:.2f}") for n, (name, own, alike) in cells]
-    )
+    show_rows([Row(name, own.replace("|", ", "), n, f"{alike:.2f}") for n, (name, own, alike) in cells])
 
 
 def choose_categories(view: View, items: IdMap) -> list[str]:

@@ -5,7 +5,17 @@ import pandas as pd
 import streamlit as st
 
 from recsys_core.evaluation import Run
-from recsys_core.explain import MAPPED_ITEMS, Plane, axis_ends, factor_plane, likes, map_of, person, principal_plane
+from recsys_core.explain import (
+    MAPPED_ITEMS,
+    Plane,
+    axis_ends,
+    can_be_grouped,
+    factor_plane,
+    likes,
+    map_of,
+    person,
+    principal_plane,
+)
 from recsys_core.figures import ITEM, NAMED_USERS, Spotlight, region_colours
 from recsys_core.models import FactorModel, Model
 from recsys_core.ui.widgets.rows import Card, show_cards
@@ -32,6 +42,8 @@ def choose_axes(run: Run, view: View) -> str:
     if view.linked("colour") and not view.linked("axes"):
         view.set("axes", "pca")  # links of format 1 name no axes where PCA was all that there was
     options = {"places": "Places", "pca": "PCA"} | ({"factors": "Two factors"} if has_factors else {})
+    if can_be_grouped(run.trial.split.data):
+        options["groups"] = f"{run.words.user.title()} groups"
     return str(view.choice("axes", "View", options, label_visibility="collapsed"))
 
 
@@ -61,14 +73,14 @@ def person_spotlight(run: Run, plane: Plane, user: int, table: pd.DataFrame, you
             "You", point=point, liked=liked, listed=listed, captions=("You liked these", "Suggested to you")
         )
     verb = "liked" if run.trial.train.kind == "ratings" else run.words.acted
-    name = titled(person(run.model, user, run.words), run)
+    name = user_title(run, user)
     return Spotlight(name, user=user, liked=liked, listed=listed, captions=(f"They {verb} these", "Suggested to them"))
 
 
-def titled(name: str, run: Run) -> str:
+def user_title(run: Run, user: int) -> str:
     """For the start of a line. Only our own noun gets the capital."""
-    noun = f"{run.words.user} "
-    return noun.title() + name.removeprefix(noun) if name.startswith(noun) else name
+    name = person(run.model, user, run.words)
+    return name if name == run.model.users.labels[user] else name[0].upper() + name[1:]
 
 
 def select_point(view: View, workspace: Workspace, point: str) -> None:

@@ -32,8 +32,8 @@ def _show_sources(reason: Reason, longest: float) -> None:
         )
         for source in reason.sources.to_dict("records")
     ]
-    show_rows(rows)
     aside(reason.about_sources)
+    show_rows(rows)
 
 
 def _show_arithmetic(arithmetic: Arithmetic, key: str) -> None:
