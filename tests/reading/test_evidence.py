@@ -185,3 +185,12 @@ def test_every_sentence_is_a_row_of_the_file():
 def test_a_file_of_titles_is_recognised(text):
     reading = interpret(parse(text.encode()))
     assert reading.holds_titles and "list of titles" in reading.problem and not reading.doubts
+
+
+def test_an_order_does_not_stand_in_for_customers_who_come_back_beyond_the_sample():
+    def row(n):
+        order = n // 20
+        return f"K{order},{'' if order % 4 == 0 else order % 499 + 1000},{n * 7 % 311}\n"
+
+    data = load("Zzz,customer,product\n" + "".join(map(row, range(60_000))))
+    assert (len(data.users), data.receipt.choices["order"]) == (499, "Zzz")

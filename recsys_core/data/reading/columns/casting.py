@@ -39,7 +39,7 @@ _NOT_IDS = {
 _FREE_TEXT = {"name", "category", "aside"}
 _WEIGHED = (*ID_KEYWORDS, "order")
 _NEEDS_IDS = ("status", "price", "amount")
-_PLAIN_WIDTH, _LOWEST_TOP, _FEW_ROWS = 4, 5, 5
+_PLAIN_WIDTH, _LOWEST_TOP, _FEW_ROWS, _USUAL_PIECES = 4, 5, 5, 12
 
 
 class Casting:
@@ -204,6 +204,8 @@ class Casting:
         scales = [column for column in numeric if column.is_small_scale]
         if not self.headed_ids:
             whole = [column for column in scales if not column.is_fractional] if evidence.order else scales
+            if evidence.order and not whole:
+                whole = [c for c in numeric if not c.is_fractional and 0 < np.median(c.numbers) <= _USUAL_PIECES]
             whole.sort(key=evidence.is_line_number)
             self._give("value", whole or (numeric if is_plain else []), "rating or count")
         elif graded := [column for column in scales if column.is_graded]:

@@ -9,7 +9,7 @@ from recsys_core.data.reading.rows.orders import continued, is_written_once, sou
 
 _ENOUGH_REPEATS = 4  # fewer could agree by chance
 _NEARLY_CONSTANT = 0.95  # such a column agrees with anything
-_FINER = 1.15
+_FINER, _FAR_MORE = 1.15, 1.4
 
 
 class Evidence:
@@ -53,7 +53,13 @@ class Evidence:
         return self._agreements[key, other]
 
     def determines(self, key: Profile, other: Profile) -> bool:
-        return key is not other and self.agreement(key, other) > NEARLY_ALL
+        return key is not other and self.agreement(key, other) > NEARLY_ALL and self.is_as_varied(key, other)
+
+    def is_as_varied(self, key: Profile, other: Profile) -> bool:
+        """Beyond the sample, whether it has about enough different cells to determine the other."""
+        if len(key.sample) == len(key.column):
+            return True
+        return _FAR_MORE * key.variety >= other.variety * self.fill(key)
 
     def fails_to_determine(self, key: Profile, other: Profile) -> bool:
         return self.agreement(key, other) < 1 / 2
@@ -99,4 +105,4 @@ def agreement(keys: np.ndarray, others: np.ndarray) -> float:
 
 
 def _outnumbers(fine: Profile, coarse: Profile) -> bool:
-    return fine.distinct > _FINER * coarse.distinct or (coarse.is_sparse and fine.distinct > coarse.distinct)
+    return fine.variety > (1 if coarse.is_sparse else _FINER) * coarse.variety

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from recsys_core.data.reading.cells import NO_VALUE, as_text, encode, is_among, matches, tidy
+from recsys_core.data.reading.cells import NO_VALUE, as_text, encode, is_among, matches, shortened, tidy
 from recsys_core.data.reading.columns.headings import roles_of
 from recsys_core.data.reading.columns.roles import Holds
 from recsys_core.data.reading.decisions import Decisions, listed
@@ -22,7 +22,7 @@ from recsys_core.data.reading.values.scale import MARKERS, SCALE_TOP
 
 _STRETCHES, _STRETCH_ROWS = 10, 200
 MOSTLY, NEARLY_ALL = 0.6, 0.9  # shares of a column's cells
-_FEW_WORDS, _ROWS_TO_JUDGE, _ROWS_FOR_REPEATS = 50, 10, 100_000
+_FEW_WORDS, _ROWS_TO_JUDGE, _ROWS_FOR_REPEATS, _BYTES_FOR_REPEATS = 50, 10, 100_000, 10_000_000
 _LONGEST_CELL, _PROSE_LENGTH, _LONGEST_EXAMPLE, _WORDY = 500, 120, 24, 0.4
 _EMAIL = r"\S+@\S+\.\w+"
 _EPOCH_1989, _EPOCH_2039 = 6e8, 2.2e9
@@ -143,16 +143,21 @@ class Profile:
         return None if self.is_date or self.share(r"\d+,\d\d?") > MOSTLY else list_separator(self.filled)
 
     @cached_property
-    def never_repeats(self) -> bool:
-        """The sample may be too small for a repeat to show, so this looks further."""
-        if not self.is_unique or len(self.filled) < _ROWS_TO_JUDGE:
-            return False
-        rows = min(
-            _ROWS_FOR_REPEATS, len(self.column) * _ROWS_FOR_REPEATS * _LONGEST_EXAMPLE // max(self.column.nbytes, 1)
-        )
-        cells = as_text(self.column[:rows])
+    def _further(self) -> tuple[int, int]:
+        """How many cells are filled, and how many distinct, in far more rows than the sample has."""
+        affordable = len(self.column) * _BYTES_FOR_REPEATS // max(self.column.nbytes, 1)
+        cells = as_text(shortened(self.column[: min(_ROWS_FOR_REPEATS, affordable)], _LONGEST_CELL))
         cells = cells.filter(pc.not_equal(cells, ""))
-        return len(pc.unique(cells)) == len(cells)
+        return len(cells), len(pc.unique(cells))
+
+    @property
+    def variety(self) -> int:
+        """The distinct cells. The sample is too small to show that a customer comes back."""
+        return self.distinct if len(self.sample) == len(self.column) else self._further[1]
+
+    @property
+    def never_repeats(self) -> bool:
+        return self.is_unique and len(self.filled) >= _ROWS_TO_JUDGE and self._further[0] == self._further[1]
 
     @property
     def is_empty(self) -> bool:

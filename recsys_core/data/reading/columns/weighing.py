@@ -104,7 +104,7 @@ def _possible_orders(
         return [*best_named(with_several_lines or named, "order")[:_MOST_ORDERS]]
     unnamed = [c for c in pool[:_MOST_CANDIDATES] if not _names_person(c) and "item" not in c.roles and could_be_ids(c)]
     found = [column for column in unnamed if looks_like_order(column, columns, people or pool, time)]
-    return [None, *sorted(found, key=lambda column: -column.distinct)[:_MOST_ORDERS]]
+    return [None, *sorted(found, key=lambda column: -column.variety)[:_MOST_ORDERS]]
 
 
 def looks_like_order(column: Profile, columns: list[Profile], people: list[Profile], time: Profile | None) -> bool:
@@ -248,7 +248,13 @@ def _fullest_twin(column: Profile, others: list[Profile], evidence: Evidence) ->
         # Where 0 is somebody's id, its rows have one address.
         tells_more = (column.codes[gained] < 0).any() or len(np.unique(theirs[gained])) > 1
         fuller = (theirs >= 0).mean() > (codes >= 0).mean() + _SOME_ROWS
-        return fuller and tells_more and agreement(codes, theirs) > NEARLY_ALL and agreement(theirs, codes) > NEARLY_ALL
+        return (
+            fuller
+            and tells_more
+            and agreement(codes, theirs) > NEARLY_ALL
+            and agreement(theirs, codes) > NEARLY_ALL
+            and evidence.is_as_varied(column, other)
+        )
 
     twins = [other for other in others if other is not evidence.order and could_be_ids(other) and is_better(other)]
     named = [other for other in twins if other.roles.keys() & column.roles.keys() or other.share_of_emails > 1 / 2]
