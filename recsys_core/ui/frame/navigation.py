@@ -4,7 +4,7 @@ import streamlit as st
 
 from recsys_core.paths import APP_ROOT
 from recsys_core.server import warm_up
-from recsys_core.ui.frame.session import attach_tab, current_workspace, note_address, note_controls
+from recsys_core.ui.frame.session import attach_tab, carry_controls_to, current_workspace, note_address, note_controls
 from recsys_core.ui.frame.tray import show_tray
 from recsys_core.ui.widgets.charts import equip_charts
 
@@ -63,6 +63,7 @@ def serve() -> None:
     if not attach_tab():
         return
     workspace = current_workspace()
+    carry_controls_to(current.url_path)
     show_tray(workspace)
     st.session_state.served, st.session_state.address = True, None
     try:

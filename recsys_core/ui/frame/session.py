@@ -11,7 +11,7 @@ from recsys_core.ui.frame.tab import Ticket, ask_for_ticket, hand_over
 from recsys_core.workspace import Topic, Workspace, from_parameters, tasks
 
 # These entries of the session state belong to one connection, and are not brought back after a reload.
-_OF_THE_CONNECTION = {"workspace", "linked_view", "address", "served", "tab_question"}
+_OF_THE_CONNECTION = {"workspace", "linked_view", "address", "served", "tab_question", "drawn_page"}
 
 
 def attach_tab() -> bool:
@@ -39,6 +39,12 @@ def note_address() -> None:
 
 def note_controls(workspace: Workspace) -> None:
     workspace.controls = {key: value for key, value in lasting_state().items() if key not in _OF_THE_CONNECTION}
+
+
+def carry_controls_to(page: str) -> None:
+    """A key that the previous page drew too names a new widget here, which starts empty unless its value is set."""
+    if st.session_state.setdefault("drawn_page", page) != page:
+        st.session_state.update(lasting_state(), drawn_page=page)
 
 
 def remove_my_data() -> None:
