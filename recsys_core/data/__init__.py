@@ -4,7 +4,7 @@ from recsys_core.data.dataset import Dataset, Kind
 from recsys_core.data.fees import fees_still_allowed, likely_fees
 from recsys_core.data.health import check_health
 from recsys_core.data.ids import IdMap, id_list
-from recsys_core.data.nouns import Words, listed
+from recsys_core.data.nouns import PLAIN_WORDS, Words, listed
 from recsys_core.data.receipt import Receipt
 from recsys_core.data.rules import NO_RULES, Rules, narrowed, quoted, rules_sentence
 from recsys_core.data.samples import SAMPLES, first_sample, load_sample, loaded_samples
@@ -18,6 +18,7 @@ __all__ = [
     "LONGEST_PERIOD",
     "METHODS",
     "NO_RULES",
+    "PLAIN_WORDS",
     "SAMPLES",
     "Dataset",
     "IdMap",

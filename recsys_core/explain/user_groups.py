@@ -14,7 +14,7 @@ from recsys_core.errors import DataError
 from recsys_core.evaluation import Run
 from recsys_core.explain.clustering import cluster_users
 from recsys_core.explain.people import most_active
-from recsys_core.explain.regions import _Marks
+from recsys_core.explain.regions import Marks
 from recsys_core.limits import Cost
 from recsys_core.models import Model
 
@@ -93,7 +93,7 @@ def _typical(inside: np.ndarray, outside: np.ndarray) -> np.ndarray:
 def _names(data: Dataset, typical: list[np.ndarray]) -> list[str]:
     """From what a group's typical items have in common, and the best-known items have not."""
     background = np.union1d(most_active(data.item_counts, _BACKGROUND_ITEMS), np.concatenate(typical))
-    marks, names = _Marks(data.items, background), list[str]()
+    marks, names = Marks(data.items, background), list[str]()
     for number, items in enumerate(typical, 1):
         candidates = [*(marks.names_for(items) if len(items) else ()), f"Group {number}"]
         names.append(next(name for name in candidates if name not in names))

@@ -34,10 +34,12 @@ def top_lists(model: Model, options: ListOptions) -> pd.DataFrame:
     ranking = rank_items(model, everybody, options.length, allowed=allowed, repeats=options.repeats)
     user, place = np.nonzero(ranking.items >= 0)
     item, score = ranking.items[user, place], ranking.scores[user, place]
-    reasons = short_reasons(model, user, item, score, options.liked)
+    reasons = short_reasons(model, user, item, score, options.liked, options.rules)
     if options.row_per_user:
         return _side_by_side(model, user, place, item, reasons, options.control)
     table = _recipients(model.users, user, options.control) | {"rank": place + 1} | described(model.items, item, "item")
+    if options.repeats:
+        table["had_before"] = pd.Categorical.from_codes(np.sign(model.known.row_of(user, item) + 1), ["no", "yes"])
     return pd.DataFrame(table | _scores(model, score) | {"supporting_reason": reasons})
 
 

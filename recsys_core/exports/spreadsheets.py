@@ -9,8 +9,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from recsys_core.exports.workbook import excel_bytes as excel_bytes
-
 _FORMULA = r"^[=+\-@＝＋－＠\t\r\n]"
 _NUMBER = r"^[+-][0-9]+([.,][0-9]+)?$"
 

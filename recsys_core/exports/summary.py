@@ -32,6 +32,8 @@ def decision(run: Run) -> tuple[str, str]:
     """A headline, and the sentence under it."""
     finding = run.verdict.lists
     if run.algorithm.is_yardstick and finding.outcome != "too little data":
+        if run.choice:
+            return _DECISIONS["no clear difference"][0], "A simple list was the best of the methods tried."
         return "These are simple lists", "To learn whether personalising pays, make the report for a personal method."
     headline, sentence = _DECISIONS[finding.outcome]
     return headline, sentence.format(finding.against)
@@ -43,7 +45,8 @@ def evidence(run: Run) -> list[str]:
         return [finding.sentence]
     words = run.words
     test = [f"A model made a top {LIST_LENGTH} for each {words.user}.", run.verdict.scope]
-    found = f"For {ours.mean('hit_rate'):.0%} of {len(ours.users):,} {words.users}, it held one of the {sought(run.trial)}."
+    share = f"{ours.mean('hit_rate'):.0%} of {len(ours.users):,} {words.users}"
+    found = f"For {share}, the list held one of the {sought(run.trial)}."
     luck = "could be luck" if finding.outcome == "no clear difference" else "is more than luck"
     gap = f"Counting every find and its place, the gap to the best simple list {luck}."
     return [*test, found] if finding.is_the_yardstick else [*test, found, gap]

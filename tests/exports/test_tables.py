@@ -34,6 +34,7 @@ def test_categories_narrow_a_list_and_it_may_hold_repeats():
     owned = [user in USERS_OF[item] for user, item in zip(table["user_id"], table["item_id"], strict=True)]
     assert set(table["item_category"]) == {"Comedy"}
     assert any(owned)
+    assert (table["had_before"] == "yes").tolist() == owned
 
 
 @pytest.mark.parametrize("name", ["bpr", "item_knn", "user_knn", "popularity"])

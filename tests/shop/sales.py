@@ -1,7 +1,5 @@
 """The simulated orders, as the app reads them and as plain pandas does."""
 
-from functools import cache
-
 import pandas as pd
 
 import recsys_core as rc
@@ -28,9 +26,8 @@ def run_on(data, algorithm="item_knn", **goal):
     return run_of(Recipe(algorithm, goal.configure(algorithm, data).settings, plan=plan, goal=goal), data)
 
 
-@cache
 def orders():
-    return read(LINES)
+    return rc.load_sample("orders")
 
 
 def net_by_pair(lines):

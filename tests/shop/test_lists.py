@@ -50,6 +50,7 @@ def test_rules_hold_in_the_downloads_and_lists_stay_full(name):
     assert set(orders().items.ids[~RULES.allowed(orders())]) == BARRED
     assert not BARRED & {*lists["item_id"], *related["related_id"]}
     assert len(lists) == 5 * len(orders().users)
+    assert not lists["supporting_reason"].str.contains("“Postage”|“Dog ").any()
     unruled = related_lists(model, ListOptions(200)).query("related_id not in @BARRED")
     assert related["similarity"].tolist() == unruled.groupby("item_id", sort=False).head(5)["similarity"].tolist()
 
@@ -93,4 +94,4 @@ def test_an_audience_of_any_length_holds_no_owner():
 
 
 def test_the_manuals_example_runs():
-    assert run_example("docs/shop.md")["data"].fingerprint == orders().fingerprint
+    assert run_example("docs/shop.md")["data"] is orders()

@@ -11,6 +11,7 @@ from recsys_core.ui.frame.visit import Visit
 from recsys_core.ui.widgets.offer import FORMATS, offer_table, show_csv_changes
 
 _USUAL_LENGTH = 500
+_REFITTED = " The model is trained again on all the rows, so the order can differ from the one on this page."
 
 
 def audience_download(visit: Visit, run: Run, item: int) -> None:
@@ -24,7 +25,8 @@ def audience_download(visit: Visit, run: Run, item: int) -> None:
             return
         tie = view.tie("audience", min(_USUAL_LENGTH, len(data.users)), int, lambda n: 1 <= n <= len(data.users))
         length = min(st.number_input(f"How many {words.users}", 1, len(data.users), step=100, **tie), without)
-        st.caption(f"The likeliest {length:,} of the {without:,} who do not have it, from all the rows.")
+        refit = "" if run.trial.split.too_small else _REFITTED
+        st.caption(f"The likeliest {length:,} of the {without:,} who do not have it.{refit}", width=320)
         form = view.choice("format", "Format", FORMATS, label_visibility="collapsed")
         show_csv_changes(run, form)
         offer_table(visit, run, form, "audience", partial(_audience, item, length), sizes.audience_size(run, length))

@@ -6,7 +6,17 @@ from dataclasses import replace
 import numpy as np
 import streamlit as st
 
-from recsys_core.data import LONGEST_PERIOD, NO_RULES, Dataset, Rules, fees_still_allowed, quoted, rules_sentence
+from recsys_core.data import (
+    LONGEST_PERIOD,
+    NO_RULES,
+    Dataset,
+    Rules,
+    fees_still_allowed,
+    likely_fees,
+    listed,
+    quoted,
+    rules_sentence,
+)
 from recsys_core.evaluation import Run
 from recsys_core.ui.frame.visit import Visit
 from recsys_core.ui.widgets import id_search
@@ -16,6 +26,11 @@ from recsys_core.workspace import Workspace, tasks
 
 def _open_fees(run: Run) -> np.ndarray:
     return fees_still_allowed(run.trial.split.data, run.trial.goal.rules)
+
+
+def _has_ruled_on_fees(run: Run) -> bool:
+    data = run.trial.split.data
+    return not set(run.trial.goal.rules.exclude).isdisjoint(data.items.ids[likely_fees(data)])
 
 
 def _in_force(run: Run) -> str:
@@ -28,22 +43,19 @@ def show_rules(run: Run) -> None:
 
 
 def show_fee_suggestion(visit: Visit, run: Run) -> None:
-    """Until the visitor has confirmed it, turned it down or set rules of their own."""
+    """Until the visitor has turned it down, or has ruled out some of the fees and so has seen the others."""
     fees, items, rules = run.derived(_open_fees), run.model.items, run.trial.goal.rules
-    if not len(fees) or rules.exclude or visit.view.get("fees_are_goods"):
+    if not len(fees) or visit.view.get("fees_are_goods") or run.derived(_has_ruled_on_fees):
         return
+    names = listed([f"“{label}”" for label in items.labels[fees]])
     look, them = ("looks like a fee", "it") if len(fees) == 1 else ("look like fees", "them")
+    confirmed = replace(rules, exclude=(*rules.exclude, *items.ids[fees]))
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        st.text(f"{quoted(items.labels[fees].tolist())} {look}, and can turn up in lists.", width="stretch")
-        confirmed = replace(rules, exclude=tuple(items.ids[fees]))
-        st.button(
-            f"Never recommend {them}",
-            type="primary",
-            on_click=_train_with,
-            args=(visit.workspace, confirmed),
-            disabled=bool(visit.job),
-        )
-        st.button(f"Keep {them}", type="tertiary", on_click=visit.view.set, args=("fees_are_goods", True))
+        st.text(f"{names} {look}, and can turn up in lists.", width="stretch")
+        with st.container(horizontal=True, width="content"):
+            arguments, busy = (visit.workspace, confirmed), bool(visit.job)
+            st.button(f"Never recommend {them}", type="primary", on_click=_train_with, args=arguments, disabled=busy)
+            st.button(f"Keep {them}", on_click=visit.view.set, args=("fees_are_goods", True))
 
 
 def never_recommend(visit: Visit, run: Run) -> None:

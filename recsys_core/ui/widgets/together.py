@@ -1,13 +1,13 @@
 """What shares an item's orders."""
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
+from recsys_core.data import PLAIN_WORDS
 from recsys_core.evaluation import Run
 from recsys_core.explain import FEWEST_ORDERS, baskets_of
-
-_ROW_HEIGHT = 32
+from recsys_core.ui.widgets.rows import Row, show_rows
+from recsys_core.ui.widgets.text import heading
 
 
 def _allowed(run: Run) -> np.ndarray | None:
@@ -18,24 +18,19 @@ def show_together(run: Run, item: int, length: int = 5) -> None:
     if (baskets := run.derived(baskets_of)) is None:
         return
     found, words = baskets.partners(np.array([item]), length, run.derived(_allowed)), run.words
-    title = "Bought together" if words.act == "buy" else "In the same orders"
-    st.markdown(f"**{title}** · it is in {baskets.order_counts[item]:,} of {len(baskets):,} orders")
+    title = "Found together" if words.acted == PLAIN_WORDS.acted else f"{words.acted.title()} together"
+    heading(f"{title} with “{run.model.items.labels[item]}”")
+    st.caption(f"It is in {baskets.order_counts[item]:,} of {len(baskets):,} orders.")
     if not len(found.partner):
         st.caption(f"No {words.item} shares {FEWEST_ORDERS} or more of them, and more than chance would explain.")
         return
-    labels, column = run.model.items.labels[found.partner], st.column_config
-    st.dataframe(
-        pd.DataFrame({"name": labels, "orders": found.orders, "share": 100 * found.share, "lift": found.lift}),
-        hide_index=True,
-        row_height=_ROW_HEIGHT,
-        height=38 + _ROW_HEIGHT * len(labels),
-        column_config={
-            "name": column.TextColumn(words.item.title(), width=140),
-            "orders": column.NumberColumn("Orders", format="localized", width=56),
-            "share": column.NumberColumn("Share", format="%.0f%%", width=50),
-            "lift": column.NumberColumn("Lift", format="%.1f×", width=50),
-        },
-    )
+    rows = [
+        Row(label, f"In {orders:,} of them ({share:.0%})", figure=f"{lift:,.1f}×")
+        for label, orders, share, lift in zip(
+            run.model.items.labels[found.partner], found.orders, found.share, found.lift, strict=True
+        )
+    ]
+    show_rows(rows)
     st.caption(
-        f"The first is in {found.share[0]:.0%} of its orders, {found.lift[0]:.1f} times as often as in orders at large."
+        f"The figure is the lift: the first is {found.lift[0]:,.1f} times as common in these orders as in all orders."
     )

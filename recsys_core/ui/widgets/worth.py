@@ -25,6 +25,7 @@ def show_worth(run: Run) -> None:
         "Share of spend covered",
         f"{worth.covered.estimate / worth.within_reach:.1%}",
         f"of {money(worth.within_reach)}",
+        help=f"Of what these {run.words.users} spent on all the {run.words.items} that a list could have held.",
         delta_color="off",
         delta_arrow="off",
     )
