@@ -19,6 +19,8 @@ from recsys_core.explain.places import map_of, taste_map
 from recsys_core.explain.reasons import Reason, outranks, why, why_cell
 from recsys_core.explain.space import (
     MAPPED_ITEMS,
+    NAMED_ITEMS,
+    NAMED_USERS,
     Plane,
     axis_ends,
     factor_plane,
@@ -41,6 +43,8 @@ from recsys_core.explain.windows import Window, cross_section, filled_up, window
 __all__ = [
     "FEWEST_ORDERS",
     "MAPPED_ITEMS",
+    "NAMED_ITEMS",
+    "NAMED_USERS",
     "Arithmetic",
     "Baskets",
     "Group",

@@ -19,6 +19,7 @@ ANY_GOAL = Goal()
 _NAMED = 2
 _RISING = 1.25  # from this factor on, an item's trend is worth a mention
 _SURGING = 2.0  # and from this one it adds more than all else, so it is named first
+_POPULAR = 0.75  # an item is called popular if it has more fans than this share of the items
 _SLIGHT = 0.1  # taste that adds less than this share of what the item's own standing adds is not the reason
 _MINOR = 0.15  # an item that adds less than this share of what the first adds is not named beside it
 
@@ -79,7 +80,8 @@ class Grounds:
             else:
                 basis = Basis.STANDING
             trend = 1.0 if fallback[place] else float(self._trends[item])
-            popular = basis is Basis.HISTORY and bool(standing[place] > taste[place])
+            outweighs = basis in (Basis.HISTORY, Basis.STANDING) and standing[place] > max(taste[place], 0)
+            popular = bool(outweighs and self._well_received[item])
             grounds.append(Ground(basis, item, own[order], weights[place, order], trend, popular, had.get(item, -1)))
         return grounds
 
@@ -109,8 +111,11 @@ class Grounds:
             text = f"{because} {they} {self.verb} {item_names(model, ground.named)}"
         else:
             text = self.standing(ground.item, self._period if self._follows_recent_sales else None)
-        if ground.popular and asides:
-            text += " · well rated in general" if model.predicts_ratings else " · popular in general"
+        general = "well rated in general" if model.predicts_ratings else "popular in general"
+        if ground.popular and ground.basis is Basis.STANDING:
+            text = f"{general.capitalize()}: {text}"
+        elif ground.popular and asides:
+            text += f" · {general}"
         return f"{text} · in demand now" if ground.rising and asides and not surging else text
 
     @property
@@ -164,6 +169,13 @@ class Grounds:
     def _mean_ratings(self) -> np.ndarray:
         train = self.model.train
         return np.bincount(train.item, train.value, len(train.items)) / np.maximum(train.item_counts, 1)
+
+    @cached_property
+    def _well_received(self) -> np.ndarray:
+        if self.model.predicts_ratings:
+            return self._mean_ratings > self.model.train.value.mean()
+        fans = self._choices.item_counts
+        return fans > np.quantile(fans[self.model.train.item_counts > 0], _POPULAR)
 
     @cached_property
     def _days(self) -> np.ndarray:

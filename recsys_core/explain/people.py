@@ -28,8 +28,9 @@ def user_name(label: str, words: Words) -> str:
 def typical_users(split: Split, n: int = 1) -> np.ndarray:
     """Users of middling activity, chosen without regard to how well any model serves them."""
     counts = split.train.user_counts
-    testable = (counts >= 5) & (split.test.user_counts > 0)
-    users = np.flatnonzero(testable if testable.any() else counts)
+    with_a_list = (counts > 0) & (counts < np.count_nonzero(split.train.item_counts))
+    testable = with_a_list & (counts >= 5) & (split.test.user_counts > 0)
+    users = np.flatnonzero(next((some for some in (testable, with_a_list) if some.any()), counts))
     return users[np.argsort(np.abs(counts[users] - np.median(counts[users])), kind="stable")[:n]]
 
 

@@ -14,12 +14,21 @@ from recsys_core.errors import DataError
 from recsys_core.evaluation import Run
 from recsys_core.explain.embedding import embed
 from recsys_core.explain.people import most_active
-from recsys_core.explain.regions import Region, regions_of
-from recsys_core.explain.space import MAPPED_ITEMS, Plane, factor_plane, fondness, likeness_of_items, principal_plane
+from recsys_core.explain.regions import regions_of
+from recsys_core.explain.space import (
+    MAPPED_ITEMS,
+    NAMED_ITEMS,
+    NAMED_USERS,
+    Plane,
+    factor_plane,
+    fondness,
+    likeness_of_items,
+    principal_plane,
+)
 from recsys_core.models import FactorModel, Model, Rows, unit_rows
 
 MOST_MAPPED_ITEMS = 3000
-_FEWEST_FOR_PLACES = 18  # fewer have no neighbourhoods to keep
+_NAME_ROOM = np.array([0.17, 0.11])  # across and up, as shares of the map
 _ANCHORS = 3  # an item that is not laid out stands among so many that are
 _REACH = 0.3  # of the map's radius: how far off a liked item still pulls at its fan
 _SCATTER = 0.02  # keeps such items from covering their anchors
@@ -54,17 +63,35 @@ def _map_of(run: Run, items: int) -> Plane:
 def lay_out(model: Model, items: int = MAPPED_ITEMS, seed: int = 0) -> Plane:
     model = model.trained or model
     drawn = most_active(model.train.item_counts, items)
+    few = len(drawn) <= NAMED_ITEMS
     if isinstance(model, FactorModel) and model.factor_count == 2:
         plane = factor_plane(model, 0, 1)
-    elif len(drawn) < _FEWEST_FOR_PLACES:
+    elif few:
         plane = principal_plane(model)
     else:
         with serial_blas:
             plane = _neighbourly_plane(model, drawn, seed)
-    regions: tuple[Region, ...] = ()
-    if len(drawn) >= _FEWEST_FOR_PLACES:
-        regions = regions_of(plane.items[drawn], drawn, model.items)
-    return replace(plane, titles=None, regions=regions)
+    plane = _with_room_for_names(plane, drawn, np.flatnonzero(model.train.user_counts), seed)
+    return replace(plane, titles=None, regions=() if few else regions_of(plane.items[drawn], drawn, model.items))
+
+
+def _with_room_for_names(plane: Plane, drawn: np.ndarray, active: np.ndarray, seed: int) -> Plane:
+    """Points that will each carry a name push each other off until they have room for it."""
+    named_items, named_users = (
+        side if len(side) <= most else side[:0] for side, most in ((drawn, NAMED_ITEMS), (active, NAMED_USERS))
+    )
+    points = np.vstack([plane.items[named_items], plane.users[named_users]])
+    if len(points) < 2:
+        return plane
+    room = _NAME_ROOM * np.maximum(np.ptp(np.vstack([plane.items[drawn], points]), axis=0), 1e-3)
+    points = points / room + np.random.default_rng(seed).normal(0, 0.01, points.shape)
+    for _ in range(60):
+        gaps = points[:, None] - points
+        distances = np.linalg.norm(gaps, axis=2, keepdims=True)
+        points += 0.3 * (gaps / (distances + 1e-9) * np.maximum(1 - distances, 0)).sum(1)
+    items, users = plane.items.astype(float), plane.users.astype(float)
+    items[named_items], users[named_users] = np.split(points * room, [len(named_items)])
+    return replace(plane, items=items, users=users)
 
 
 def _neighbourly_plane(model: Model, drawn: np.ndarray, seed: int) -> Plane:

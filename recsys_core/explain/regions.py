@@ -124,9 +124,6 @@ class Marks:
         yield f"Around {self._labels[region[0]]}"
 
 
-_Marks = Marks
-
-
 def without_year(label: str) -> str:
     return _YEAR.sub("", label) or label
 

@@ -23,6 +23,7 @@ from recsys_core.models import (
 )
 
 MAPPED_ITEMS = 600
+NAMED_ITEMS, NAMED_USERS = 30, 50  # with no more than these, each is named on the map
 _LANDMARK_CELLS = 2_000_000
 _WELL_KNOWN_ITEMS = 300
 

@@ -8,14 +8,13 @@ import numpy as np
 import plotly.graph_objects as go
 
 from recsys_core.data import Dataset, Words
-from recsys_core.explain import Plane, most_active
+from recsys_core.explain import NAMED_ITEMS, NAMED_USERS, Plane, most_active
 from recsys_core.figures import style
 from recsys_core.figures.lettering import Name, Sheet
 
 ITEM, USER = 0, 1  # a point carries "side:position"
-NAMED_USERS = 50  # with no more users than this, all are drawn and named
 _MOST_USERS, _UNCOVERED_LIKES = 200, 20
-_NAMED_ITEMS, _LANDMARKS = 30, 14
+_LANDMARKS = 14
 _MOST_CATEGORIES = 9
 _BADGE, _LONGEST_LINE = 19, 24
 _INK = "#1B2A41"
@@ -70,9 +69,6 @@ def taste_map(
     traces = _land(plane, groups) if plane.regions else []
     traces += _item_dots(plane, train, groups, faint=len(spotlight.liked) > 0 or len(spotlight.groups) > 0)
     user_points = plane.users[users]
-    if few_users and plane.titles is None:
-        user_points = sheet.apart(user_points, 13)
-        star = user_points[users == spotlight.user] if spotlight.user in users.tolist() else star
     if len(users):
         look = {"size": 10, "opacity": 0.9} if few_users else {"size": 5, "opacity": 0.55}
         marker = {"color": style.PERSON, "symbol": "diamond", **look}
@@ -87,7 +83,7 @@ def taste_map(
         for name, typical in spotlight.groups
     ]
     names += [Name(np.median(plane.items[one.items], 0), _wrapped(one.name), 15, True) for one in plane.regions]
-    if len(items) <= _NAMED_ITEMS:
+    if len(items) <= NAMED_ITEMS:
         sheet.reserve(plane.items[items], 6)
         others = [item for item in items if item != spotlight.item]
         names += [Name(plane.items[item], [_cut(train.items.labels[item], 26)], 12, True, 10) for item in others]
@@ -99,10 +95,10 @@ def taste_map(
             if user != spotlight.user
         ]
     notes = [sheet.write(name, plane.items[items] if name.tag else None) for name in names]
-    if not plane.regions and len(items) > _NAMED_ITEMS:
+    if not plane.regions and len(items) > NAMED_ITEMS:
         notes += _landmarks(plane, train, items[items != spotlight.item], sheet)
 
-    axis = {"showgrid": False, "zeroline": True, "showticklabels": len(items) <= _NAMED_ITEMS}
+    axis = {"showgrid": False, "zeroline": True, "showticklabels": len(items) <= NAMED_ITEMS}
     x_axis, y_axis = (
         {**axis, "visible": plane.titles is not None, "range": ends} for ends in np.column_stack([low, high]).tolist()
     )
@@ -153,7 +149,7 @@ def _categories(train: Dataset, items: np.ndarray, words: Words, by_category: bo
 def _land(plane: Plane, groups: list[_Group]) -> list[dict[str, Any]]:
     """Wide dots that fade as one, so that they merge into a flat island."""
     count = sum(len(group.items) for group in groups)
-    size = float(np.clip(800 / np.sqrt(count), 18, 64))
+    size = float(np.clip(800 / np.sqrt(count), 18, 54))
     return [
         _overlay(plane.items[group.items], mode="markers", opacity=0.17, marker={"size": size, "color": group.colour})
         for group in groups
@@ -161,7 +157,7 @@ def _land(plane: Plane, groups: list[_Group]) -> list[dict[str, Any]]:
 
 
 def _item_dots(plane: Plane, train: Dataset, groups: list[_Group], faint: bool) -> list[dict[str, Any]]:
-    few, traces = sum(len(group.items) for group in groups) <= _NAMED_ITEMS, []
+    few, traces = sum(len(group.items) for group in groups) <= NAMED_ITEMS, []
     for name, items, colour in groups:
         sizes = 12 if few else (3 + 7 * np.sqrt(train.item_counts[items] / train.item_counts.max())).round(1)
         marker = {"color": colour, "size": sizes, "opacity": 0.5 if faint and not few else 0.85, "line": {"width": 0}}

@@ -32,7 +32,7 @@ def test_from_an_upload_to_each_view(page):
     go_to(page, "Train")
     press(page, "Biased matrix factorisation")
     press(page, "Train", exact=True)
-    expect(main(page)).to_contain_text("It predicts ratings better than the baseline")
+    expect(main(page)).to_contain_text("It predicts ratings better than simple averages")
 
     go_to(page, "Predicted matrix")
     click_point(page, chart=1, trace=-1, point=0)
@@ -56,8 +56,8 @@ def test_from_an_upload_to_each_view(page):
     assert not page.locator(".katex-error").count()
 
     go_to(page, "Evaluation")
-    expect(page.locator(".js-plotly-plot")).to_have_count(4)
-    choose(page, "Run", "BPR")
+    expect(page.locator(".js-plotly-plot").nth(3)).to_be_attached()
+    choose(page, "Run", "Best for this data")
     expect(main(page)).not_to_contain_text("It predicts ratings")
     assert "?" not in page.url
 
@@ -92,6 +92,7 @@ def test_odd_ids_show_literally_on_every_page_and_chart(page):
 
 def test_training_survives_a_page_switch_and_can_be_stopped(page):
     visit(page, "/train")
+    press(page, "BPR")
     for label, value in (("Epochs", "5000"), ("Factors", "256")):
         page.get_by_role("spinbutton", name=label).fill(value)
         page.keyboard.press("Enter")
@@ -102,7 +103,7 @@ def test_training_survives_a_page_switch_and_can_be_stopped(page):
     page.get_by_test_id("stSidebarNav").get_by_role("link", name="Rankings").click()
     expect(main(page)).to_contain_text("Their top 10")
     press(page, "Stop")
-    expect(page.get_by_role("combobox", name="Run")).to_have_value("BPR 2")
+    expect(page.get_by_role("combobox", name="Run")).to_have_value("BPR")
     assert 0 < int(re.findall(r"&epochs=(\d+)", page.url)[0]) < 5000
 
 

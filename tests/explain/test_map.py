@@ -7,6 +7,7 @@ from sklearn.neighbors import NearestNeighbors
 
 import recsys_core as rc
 from recsys_core.explain.embedding import _repulsion
+from recsys_core.explain.people import example_user, list_of
 from recsys_core.explain.places import lay_out, map_of
 from recsys_core.figures.maps import Spotlight, taste_map
 from tests.evaluation.worlds import run_on, world
@@ -84,6 +85,12 @@ def test_the_page_draws_the_points_of_the_python_call_and_names_a_class(items):
     assert {note.text for note in figure.layout.annotations if note.font.style == "italic"} == set(
         train.users.labels[train.user_counts > 0]
     )
+
+
+def test_start_shows_somebody_who_has_something_left_to_be_offered():
+    rows = [(user, item, 1 + (user + item) % 5) for user in range(9) for item in range(5 if user != 6 else 3)]
+    run = run_on(rc.read(pd.DataFrame(rows, columns=["user", "item", "rating"])), "biased_mf")
+    assert len(list_of(run, example_user(run), 5)) == 2
 
 
 def test_an_item_that_training_never_saw_gets_no_star():

@@ -9,7 +9,7 @@ import streamlit as st
 
 from recsys_core.data import narrowed
 from recsys_core.evaluation import Run
-from recsys_core.explain import Plane, list_of, person, prospects, similar_items, similar_users, why
+from recsys_core.explain import Plane, baskets_of, list_of, person, prospects, similar_items, similar_users, why
 from recsys_core.figures import Spotlight, taste_map
 from recsys_core.ui.frame.visit import Visit
 from recsys_core.ui.widgets.audience import audience_download
@@ -31,6 +31,7 @@ from recsys_core.ui.widgets.map import (
     person_spotlight,
     select_point,
     show_key,
+    showpieces,
     user_title,
 )
 from recsys_core.ui.widgets.rows import Row, choose_row, show_rows, style_rows
@@ -77,7 +78,7 @@ def show_map(visit: Visit, run: Run) -> None:
             if user is not None:
                 item, spotlight = None, _user_panel(visit, run, plane, user, filters)
             else:
-                item = _best_known(run) if item is None else item
+                item = int(np.argmax(train.item_counts * showpieces(run))) if item is None else item
                 spotlight = _item_panel(visit, run, plane, item, filters)
         with picture:
             draw(replace(spotlight, groups=groups))
@@ -92,11 +93,6 @@ def _placed_groups(run: Run) -> list[tuple[str, np.ndarray]]:
     """Groups come from all the rows, and only an item with training rows has a place."""
     placed = [(group.name, group.items[run.model.informed_items[group.items]]) for group in found_groups(run)]
     return [(name, items[:_TYPICAL]) for name, items in placed if len(items)]
-
-
-def _best_known(run: Run) -> int:
-    counts, allowed = run.trial.train.item_counts, run.trial.test.allowed
-    return int(np.argmax(counts if allowed is None else counts * allowed))
 
 
 def _how_to_read(run: Run, plane: Plane, has_groups: bool) -> str:
@@ -144,15 +140,18 @@ def _user_panel(visit: Visit, run: Run, plane: Plane, user: int, filters: Filter
 
 
 def _show_buyers(visit: Visit, run: Run, item: int) -> None:
-    st.subheader("Who would like it?", anchor=False)
-    left, right = st.columns([55, 45], gap="medium")
+    has_orders = run.derived(baskets_of) is not None
+    *partners, left, right = st.columns([30, 38, 32] if has_orders else [55, 45], gap="medium")
+    for column in partners:
+        with column:
+            show_together(run, item)
     with left:
+        heading("Who would like it?")
         user = _choose_prospect(visit, run, item)
         audience_download(visit, run, item)
     with right:
         if user is not None:
             show_reason(why(run.model, user, item, run.trial.goal), user_title(run, user))
-        show_together(run, item)
 
 
 def _choose_prospect(visit: Visit, run: Run, item: int) -> int | None:

@@ -27,15 +27,14 @@ _VERDICT_LOOKS = {"better": ":green[:material/check_circle:]", "worse": ":orange
 def show_start(visit: Visit, run: Run) -> None:
     view, words = visit.view, run.words
     style_rows()
-    with st.container(horizontal=True, vertical_alignment="center"):
-        icon = _VERDICT_LOOKS.get(run.verdict.lists.outcome, ":gray[:material/help:]")
-        st.markdown(
-            f"Tastemap learns each {words.user}'s taste, suggests {words.items} to match, and says why.  \n"
-            f"{icon} **{_verdict_sentence(run)}**",
-            width="stretch",
-        )
-        if st.button("Use your own file", type="primary", icon=":material/upload:"):
-            st.switch_page(page("data"))
+    claim, way_in = st.columns([4, 1], vertical_alignment="center")
+    icon = _VERDICT_LOOKS.get(run.verdict.lists.outcome, ":gray[:material/help:]")
+    claim.markdown(
+        f"Tastemap learns each {words.user}'s taste, suggests {words.items} to match, and says why.  \n"
+        f"{icon} **{_verdict_sentence(run)}**"
+    )
+    if way_in.button("Use your own file", type="primary", icon=":material/upload:", width="stretch"):
+        st.switch_page(page("data"))
 
     picture, panel = st.columns([60, 40], gap="medium")
     with panel:

@@ -4,9 +4,11 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from recsys_core.data import likely_fees
 from recsys_core.evaluation import Run
 from recsys_core.explain import (
     MAPPED_ITEMS,
+    NAMED_USERS,
     Plane,
     axis_ends,
     can_be_grouped,
@@ -16,7 +18,7 @@ from recsys_core.explain import (
     person,
     principal_plane,
 )
-from recsys_core.figures import ITEM, NAMED_USERS, Spotlight, region_colours
+from recsys_core.figures import ITEM, Spotlight, region_colours
 from recsys_core.models import FactorModel, Model
 from recsys_core.ui.widgets.rows import Card, show_cards
 from recsys_core.ui.widgets.view import View
@@ -31,6 +33,16 @@ def widest_plane(run: Run) -> Plane:
 
 def _widest_plane(run: Run) -> Plane:
     return principal_plane(run.model)
+
+
+def showpieces(run: Run) -> np.ndarray:
+    """A mask of the items that may stand for the catalogue: no fees, and nothing that a rule shuts out."""
+    return run.derived(_showpieces)
+
+
+def _showpieces(run: Run) -> np.ndarray:
+    goods = ~np.isin(np.arange(len(run.model.items)), likely_fees(run.trial.split.data))
+    return goods if run.trial.test.allowed is None else goods & run.trial.test.allowed
 
 
 def has_few_users(run: Run) -> bool:
@@ -99,8 +111,11 @@ def show_key(run: Run, plane: Plane) -> None:
     if plane.regions:
         st.subheader("The places", anchor=False)
         st.caption(f"Each is named after what sets its {words.items} apart. These are its best-known.")
-        coloured = zip(plane.regions, region_colours(plane), strict=True)
-        show_cards([Card(f"{one.name} · {len(one.items)}", labels[one.items[:3]], colour) for one, colour in coloured])
+        cards = [
+            Card(f"{one.name} · {len(one.items)}", labels[one.items[showpieces(run)[one.items]][:3]], colour)
+            for one, colour in zip(plane.regions, region_colours(plane), strict=True)
+        ]
+        show_cards(cards)
     elif plane.titles:
         ends = [side for axis in (0, 1) for side in axis_ends(plane.items[:, axis], run.trial.train.item_counts)]
         titles = ("← Left end", "→ Right end", "↓ Bottom end", "↑ Top end")

@@ -76,6 +76,7 @@ def _markup(row: Row, chosen: bool = False, role: str = "group") -> str:
     bar = "" if row.bar is None else f'<div class="tm-bar" style="width:{row.bar:.0%}"></div>'
     return (
         f'<div class="tm-row{" tm-chosen" if chosen else ""}" role="{role}">{_part("rank", str(row.rank or ""))}'
-        f'<div class="tm-body"><div class="tm-name"><span>{escape(row.name)}</span>{tag}</div>\n'
-        f"{_part('under', row.under)}{bar}</div>{_part('figure', row.figure)}</div>"
+        f'<div class="tm-body">{_part("figure", row.figure)}'
+        f'<div class="tm-name"><span>{escape(row.name)}</span>{tag}</div>\n'
+        f"{_part('under', row.under)}{bar}</div></div>"
     )

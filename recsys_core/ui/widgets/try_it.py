@@ -12,6 +12,7 @@ from recsys_core.explain import list_of, map_of, varied
 from recsys_core.models import History, Model
 from recsys_core.ui.frame.visit import Visit
 from recsys_core.ui.widgets.lists import Filters, ranked_rows
+from recsys_core.ui.widgets.map import showpieces
 from recsys_core.ui.widgets.picks import Picks, carry_picks, picks_of, values_of
 from recsys_core.ui.widgets.rows import Row, show_row
 
@@ -36,12 +37,12 @@ def meet_you(visit: Visit, run: Run, length: int, filters: Filters | None = None
 
 
 def show_questions(visit: Visit, run: Run, you: You, count: int) -> None:
-    train, words, picks, allowed = run.trial.train, run.words, you.picks, run.trial.test.allowed
+    train, words, picks = run.trial.train, run.words, you.picks
     wanted = visit.view.pick(
         "search", "Search", train.items, train.item_counts, placeholder=f"Search all {words.items}",
         label_visibility="collapsed", icon=":material/search:",
     )  # fmt: skip
-    suggested = varied(map_of(run).items, train.item_counts if allowed is None else train.item_counts * allowed)
+    suggested = varied(map_of(run).items, train.item_counts * showpieces(run))
     offered, answered = dict.fromkeys(([] if wanted is None else [wanted]) + suggested.tolist()), set(picks.items)
     with st.container(gap=None):
         for n, item in enumerate([item for item in offered if item not in answered][:count]):
