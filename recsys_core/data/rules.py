@@ -15,6 +15,7 @@ from recsys_core.data.split_methods import LONGEST_PERIOD
 from recsys_core.errors import DataError
 
 _NAMED = 4
+_UNSPACED_SCRIPTS = r"([\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff])"  # Thai, Japanese and Chinese: each sign is a word
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,8 @@ class Rules:
 
 def spaced_words(texts: np.ndarray) -> pd.Series:
     """Lower-case words, each between spaces, so that "post" is not found in "poster"."""
-    return (" " + pd.Series(texts, dtype=object).str.casefold() + " ").str.replace(r"[\W_]+", " ", regex=True)
+    words = pd.Series(texts, dtype=object).str.casefold().str.replace(_UNSPACED_SCRIPTS, r" \1 ", regex=True)
+    return (" " + words + " ").str.replace(r"[\W_]+", " ", regex=True)
 
 
 NO_RULES = Rules()

@@ -18,7 +18,7 @@ _CELL = {"xlsx": Cost(6e-7, 40), "csv": Cost(1e-7, 30)}
 _EXCEL_TEXT = Cost(5e-6, 600)  # for each text that differs from all the others
 _FACTOR_REASON_SECONDS, _OTHER_REASON_SECONDS = 4e-4, 2e-3  # for each user
 _REASON_BYTES = 250
-_MEETING_SECONDS = 2e-8
+_MEETING_SECONDS = 4e-8
 
 
 class Size(NamedTuple):

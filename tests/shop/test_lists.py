@@ -37,6 +37,12 @@ def test_an_id_without_the_usual_serial_number_is_suggested_in_any_language():
     assert data.items.ids[likely_fees(data)].tolist() == ["TOIM"]
 
 
+def test_a_word_is_matched_whole_and_also_where_a_script_has_no_spaces():
+    data = named("Post (UK)", "Poster", "GIFT-CARD 10", "国内送料", "料理本")
+    allowed = Rules(exclude_words=("post", "gift card", "送料")).allowed(data)
+    assert data.items.names[allowed].tolist() == ["Poster", "料理本"]
+
+
 def test_ids_may_be_pasted_in_any_way():
     data = named(*"abcde", ids=["BANK CHARGES", "a,b", "007", "7", "C2"])
     found, unknown = pasted_ids(data, 'BANK CHARGES\r\na,b\n\n"007"; nope\tC2 7 ')

@@ -49,7 +49,7 @@ def show_groups(visit: Visit, run: Run) -> None:
 
         offer_groups(visit, run, "csv" if sizes.groups_size(run).refusal("xlsx", app_limits()) else "xlsx")
     spend = " Spend is net of returns." if groups[0].spend is not None else ""
-    st.caption(f"Found from what each {words.user} {words.acted}, in all the rows. {firmness(groups)}{spend}")
+    st.caption(f"Found from all the {words.rows} of each {words.user}. {firmness(groups)}{spend}")
     st.html(_STYLE)
     grid = st.grid(3, min_column_width=260)
     for group in groups:
