@@ -8,25 +8,16 @@ import streamlit as st
 
 from recsys_core.data import Dataset, IdMap
 from recsys_core.ui.widgets import id_search
-from recsys_core.ui.widgets.binding import Binding, Tie
+from recsys_core.ui.widgets.binding import Binding
 from recsys_core.workspace import FLAGS, as_text
 
 _SEPARATOR = "|"
 
 
 class View(Binding):
-    def __init__(self, scope: str, incoming: dict[str, str], page: str = "") -> None:
+    def __init__(self, scope: str, incoming: dict[str, str]) -> None:
         super().__init__(scope, incoming)
-        self._page = page
         self.parameters: dict[str, str] = {}
-
-    def tie(self, name: str, *arguments: Any, **more: Any) -> Tie:
-        tie = super().tie(name, *arguments, **more)
-        # Streamlit blanks a control that the page before drew too, unless its value is set again.
-        if self.get(f"{name}/page", self._page) != self._page:
-            self.set(name, self.get(name))
-        self.set(f"{name}/page", self._page)
-        return tie
 
     def linked(self, name: str) -> str | None:
         """The link's text for a name, left for its control to take."""
