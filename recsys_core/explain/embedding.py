@@ -4,7 +4,8 @@ import numpy as np
 
 from recsys_core.compute import checkpoint, spans
 
-_PERPLEXITY = 10
+_PERPLEXITY = 14
+_SMALL_MAPS = 0.6  # fewer points get a lower perplexity, or each island would shrink to a spot
 _LINKS = 30
 # Steps, the factor on attraction and the momentum. Strong attraction first lets islands form and pass each other.
 _PHASES = ((60, 6.0, 0.5), (60, 2.0, 0.8), (130, 1.0, 0.8))
@@ -40,7 +41,7 @@ def embed(likeness: np.ndarray, seed: int) -> np.ndarray:
 def _links(likeness: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each row's nearest others, and weights that fall so steeply that about `_PERPLEXITY` of them count."""
     count = len(likeness)
-    links, perplexity = min(_LINKS, count - 1), min(_PERPLEXITY, count / 5)
+    links, perplexity = min(_LINKS, count - 1), min(_PERPLEXITY, np.sqrt(count) * _SMALL_MAPS)
     distance = -likeness
     np.fill_diagonal(distance, np.inf)
     others = np.argpartition(distance, links - 1, axis=1)[:, :links]

@@ -36,7 +36,7 @@ def why(model: Model, user: int, item: int, goal: Goal = ANY_GOAL) -> Reason:
         _expectation(model, user, item, terms),
         _neighbours_note(model, user, terms),
         _standing_note(grounds, ground),
-        _trend_note(model, terms) if ground.rising else "",
+        _trend_note(terms) if ground.rising else "",
         f"{terms[0].term}." if _is_fallback(terms) else "",
     ]
     reason = Reason(f"{grounds.line(ground, asides=False)}.", Arithmetic(model, terms), [*filter(None, notes)])
@@ -153,7 +153,7 @@ def _standing_note(grounds: Grounds, ground: Ground) -> str:
     return f"In all, {grounds.standing(ground.item)}{weight}."
 
 
-def _trend_note(model: Model, terms: list[Term]) -> str:
+def _trend_note(terms: list[Term]) -> str:
     if not any(term.role == "trend" and term.contribution > 0 for term in terms):
         return ""
-    return f"It is more in demand lately than it used to be, which raises it for every {model.train.words.user}."
+    return "It is more in demand lately than it used to be, which raises its score."

@@ -131,4 +131,4 @@ def without_year(label: str) -> str:
 def _phrases(title: str) -> list[str]:
     words = [word.capitalize() for word in _WORD.findall(title)]
     runs = (words[start : start + n] for n in range(1, _LONGEST_PHRASE + 1) for start in range(len(words) - n + 1))
-    return list(dict.fromkeys(" ".join(run) for run in runs if min(map(len, run)) >= _SHORTEST_WORD))
+    return list(dict.fromkeys(" ".join(run) for run in runs if min(len(run[0]), len(run[-1])) >= _SHORTEST_WORD))

@@ -52,7 +52,7 @@ class Sheet:
         half = name.size * np.array([_LETTER * max(map(len, name.lines)), _LINE * len(name.lines)]) / 2
         origin = self._pixels(name.point)
         if name.clearance:
-            rings = [_AROUND * (half + name.clearance + more) for more in (0, 12, 26)[: 1 if name.optional else 3]]
+            rings = [_AROUND * (half + name.clearance + more) for more in ((0,) if name.optional else (0, 12, 26, 42))]
         else:
             rings = [np.zeros((1, 2)), *(_AROUND * step for step in (10, 20, 32, 46, 62))]
         spots = np.clip(origin + np.vstack(rings), half, self._size - half)
