@@ -1,6 +1,7 @@
 """Results to take away: tables, the report, the settings file and the script."""
 
 from recsys_core.exports import sizes
+from recsys_core.exports.control import ControlGroup
 from recsys_core.exports.lists import ListOptions, audience_list, related_lists, top_lists
 from recsys_core.exports.project_file import (
     DATA_ROLE,
@@ -15,7 +16,7 @@ from recsys_core.exports.project_file import (
 from recsys_core.exports.report import report_bytes
 from recsys_core.exports.script import script_text
 from recsys_core.exports.settings_file import Origin, SavedRun, read_settings, settings_bytes
-from recsys_core.exports.shop_tables import group_table
+from recsys_core.exports.shop_tables import group_table, together_table
 from recsys_core.exports.spreadsheets import changed_in_csv, csv_bytes
 from recsys_core.exports.tables import factor_table, measure_table, receipt_sentence, receipt_table
 from recsys_core.exports.workbook import excel_bytes
@@ -23,6 +24,7 @@ from recsys_core.exports.workbook import excel_bytes
 __all__ = [
     "DATA_ROLE",
     "NAMES_ROLE",
+    "ControlGroup",
     "ListOptions",
     "NamedFile",
     "Origin",
@@ -47,5 +49,6 @@ __all__ = [
     "script_text",
     "settings_bytes",
     "sizes",
+    "together_table",
     "top_lists",
 ]

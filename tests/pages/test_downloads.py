@@ -60,7 +60,7 @@ def test_the_list_options_reach_the_file():
     labelled(app.toggle, "Allow repeats").set_value(True)
     table = from_csv(downloads(app)["recommendations.csv"]())
     assert (len(table), set(table["item_category"])) == (160, {"Drama"})
-    assert "They already have it" in set(table["supporting_reason"])
+    assert "yes" in set(table["had_before"])
 
 
 @pytest.mark.parametrize("sample", ["tutorial", "albums"])

@@ -1,19 +1,17 @@
 """The files that can be made of a run."""
 
-from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from recsys_core.errors import DataError
 from recsys_core.evaluation import Recipe, Run
+from recsys_core.explain import baskets_of, can_be_grouped
 from recsys_core.exports import (
+    ControlGroup,
     ListOptions,
     SavedRun,
-    csv_bytes,
-    excel_bytes,
     factor_table,
     measure_table,
     related_lists,
@@ -21,15 +19,18 @@ from recsys_core.exports import (
     script_text,
     settings_bytes,
     sizes,
+    together_table,
     top_lists,
 )
-from recsys_core.limits import Cost, app_limits
+from recsys_core.limits import Cost
 from recsys_core.models import FactorModel
 from recsys_core.ui.frame.navigation import link_to
 from recsys_core.ui.frame.visit import Visit
-from recsys_core.ui.widgets.download import QUICK, download_button
 from recsys_core.ui.widgets.goal import show_goal
+from recsys_core.ui.widgets.groups import offer_groups
 from recsys_core.ui.widgets.lists import list_filters
+from recsys_core.ui.widgets.never import never_recommend, show_fee_suggestion, show_rules
+from recsys_core.ui.widgets.offer import FORMATS, offer, offer_table, show_csv_changes
 from recsys_core.ui.widgets.save_project import save_project_button
 from recsys_core.workspace import Project, origin_of
 
@@ -38,7 +39,8 @@ _REFITTED = (
     "For these lists the model is trained again on all the rows, with none hidden for testing, so they can differ "
     "from those on other pages."
 )
-_FORMATS: dict[sizes.Format, str] = {"xlsx": "Excel", "csv": "CSV"}
+_CONTROL_PERCENTS = {0: "None", 10: "10%", 20: "20%", 50: "50%"}
+_LAST_CONTROL_SEED = 9999
 
 
 def show_report(visit: Visit, run: Run) -> None:
@@ -46,46 +48,76 @@ def show_report(visit: Visit, run: Run) -> None:
         with st.container(gap="xxsmall"):
             st.markdown("**A report to pass on**")
             st.caption(
-                f"The verdict, the charts, three example {run.words.users} and the data's receipt, in one file "
-                "that opens in any browser, offline too."
+                "Whether to personalise, on what evidence and for whom, in plain words, with the charts behind it. "
+                "One file that opens in any browser, offline too, and prints."
             )
-        _offer(visit, run, "Report", "report.html", _report, type="primary")
+        offer(visit, run, "Report", "report.html", _report, type="primary")
 
 
 def choose_format(visit: Visit) -> sizes.Format:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown("Tables download as", width="content")
-        return visit.view.choice("format", "Format", _FORMATS, label_visibility="collapsed")
+        return visit.view.choice("format", "Format", FORMATS, label_visibility="collapsed")
 
 
 def show_lists(visit: Visit, run: Run, form: sizes.Format) -> None:
-    view, words = visit.view, run.words
+    words = run.words
+    show_csv_changes(run, form)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.subheader("Lists to use", anchor=False)
+        never_recommend(visit, run)
         with st.popover("List options", icon=":material/filter_list:"):
-            length = view.slider("per_list", "Length", 1, _LONGEST_LIST, 10)
-            categories, repeats = list_filters(view, run.model.items)
+            options = _list_options(visit, run)
     show_goal(visit, run)
-    repeats = repeats or run.trial.goal.repeats
-    options = ListOptions(length, tuple(categories), repeats, run.trial.goal.rules)
-    narrowed = " Only the chosen categories are offered." if categories else ""
+    show_fee_suggestion(visit, run)
+    show_rules(run)
     if run.verdict.lists.outcome == "worse":
         st.warning(
             f"In the test, this run's lists did worse than {run.verdict.lists.against}. Compare finds a better one."
         )
+    narrowed = " Only the chosen categories are offered." if options.categories else ""
     grid = st.grid(2, min_column_width=280)
-    with grid.card(f"The top {length} for every {words.user}"):
-        owned = "What they already have may come again." if repeats else "Nobody is offered what they already have."
-        _describe(f"With ids, names and a reason for each. {owned}{narrowed}")
-        _offer_table(
-            visit, run, form, "recommendations", partial(_top_lists, options), sizes.top_lists_size(run, options)
-        )
+    with grid.card(f"The top {options.length} for every {words.user}"):
+        _show_top_lists(visit, run, form, options, narrowed)
     with grid.card(f"Related {words.items} for every {words.item}"):
-        _describe(f"Up to {length} each, for a shelf of “you may also like”.{narrowed}")
+        _describe(f"Up to {options.length} each, for a shelf of “you may also like”.{narrowed}")
         size = sizes.related_lists_size(run, options)
-        _offer_table(visit, run, form, "related_items", partial(_related_lists, options), size)
-    caption = "A reason is supporting evidence; Rankings shows how a score is worked out."
-    st.caption(caption if run.trial.split.too_small else f"{_REFITTED} {caption}")
+        offer_table(visit, run, form, "related_items", partial(_related_lists, options), size)
+    if (baskets := run.derived(baskets_of)) is not None:
+        with grid.card(f"In the same orders, for every {words.item}"):
+            _describe(f"Up to {options.length} each, with orders, share and lift. Coincidences are left out.{narrowed}")
+            size = sizes.together_size(run, baskets, options.length)
+            offer_table(visit, run, form, "bought_together", partial(_together, options), size)
+    if can_be_grouped(run.trial.split.data):
+        with grid.card(f"The group of every {words.user}"):
+            _describe("The groups by taste that the Taste map describes.")
+            offer_groups(visit, run, form)
+    if not run.trial.split.too_small:
+        st.caption(_REFITTED)
+
+
+def _list_options(visit: Visit, run: Run) -> ListOptions:
+    view, goal = visit.view, run.trial.goal
+    length = view.slider("per_list", "Length", 1, _LONGEST_LIST, 10)
+    categories, repeats = list_filters(view, run.model.items)
+    why = f"Send these {run.words.users} nothing, and compare afterwards: only that shows what the lists add."
+    percent, seed = view.choice("control", "Control group", _CONTROL_PERCENTS, help=why), 0
+    if percent:
+        tie = view.tie("control_seed", 0, int, lambda seed: 0 <= seed <= _LAST_CONTROL_SEED)
+        seed = st.number_input("Seed of the control group", 0, _LAST_CONTROL_SEED, **tie)
+        view.carry("control_seed", str(seed))
+    control = ControlGroup(percent / 100, seed)
+    return ListOptions(length, tuple(categories), repeats or goal.repeats, goal.rules, goal.liked, control)
+
+
+def _show_top_lists(visit: Visit, run: Run, form: sizes.Format, options: ListOptions, narrowed: str) -> None:
+    owned = "What they already have may come again." if options.repeats else "Nobody is offered what they already have."
+    share = options.control.share
+    control = f" About {share:.0%} are marked “control”: send them nothing." if share else ""
+    _describe(f"With ids, names and a reason for each. {owned}{narrowed}{control}")
+    row_per_user = visit.view.toggle("row_per_user", f"One row per {run.words.user}, for a mail tool")
+    options = replace(options, row_per_user=row_per_user)
+    offer_table(visit, run, form, "recommendations", partial(_top_lists, options), sizes.top_lists_size(run, options))
 
 
 def show_numbers(visit: Visit, run: Run, form: sizes.Format) -> None:
@@ -93,22 +125,20 @@ def show_numbers(visit: Visit, run: Run, form: sizes.Format) -> None:
     grid = st.grid(3, min_column_width=220)
     with grid.card("Measures"):
         _describe("Every figure of the test, beside its yardstick.")
-        _offer_table(visit, run, form, "measures", measure_table, sizes.Size(10, 7, 200, Cost(0, 0)))
+        offer_table(visit, run, form, "measures", measure_table, sizes.Size(10, 7, 200, Cost(0, 0)))
     if isinstance(run.model, FactorModel):
         for side, noun in (("user", run.words.user), ("item", run.words.item)):
             with grid.card(f"{noun.title()} factors"):
                 _describe(f"The numbers that describe each {noun}, learnt from all the rows.")
-                _offer_table(
-                    visit, run, form, f"{side}_factors", partial(_factors, side), sizes.factors_size(run, side)
-                )
+                offer_table(visit, run, form, f"{side}_factors", partial(_factors, side), sizes.factors_size(run, side))
     link_to("matrix", "The predicted matrix downloads from its own page")
 
 
 def show_recipe(visit: Visit, run: Run) -> None:
     _describe("The settings file brings this run back here. The script repeats it in Python. Neither holds your rows.")
     with st.container(horizontal=True):
-        _offer(visit, run, "Settings file", "tastemap_settings.json", _settings)
-        _offer(visit, run, "Python script", "tastemap_run.py", _script)
+        offer(visit, run, "Settings file", "tastemap_settings.json", _settings)
+        offer(visit, run, "Python script", "tastemap_run.py", _script)
 
 
 def show_project(visit: Visit) -> None:
@@ -122,49 +152,18 @@ def _describe(text: str) -> None:
     st.container(height="stretch").caption(text)
 
 
-def _offer_table(
-    visit: Visit, run: Run, form: sizes.Format, stem: str, table_of: Callable[[Run], pd.DataFrame], size: sizes.Size
-) -> None:
-    refusal, make = size.refusal(form, app_limits()), partial(_spreadsheet, stem, form, table_of)
-    _offer(visit, run, f"{stem}.{form}", f"{stem}.{form}", make, size.cost(form), disabled=bool(refusal))
-    if refusal and size.refusal("csv", app_limits()):
-        st.warning(f"{refusal} Ask for less, or use the Python script on your own computer.")
-    elif refusal:
-        st.caption(f":material/info: {refusal} Take the CSV instead.")
-
-
-def _offer(
-    visit: Visit,
-    run: Run,
-    label: str,
-    file_name: str,
-    make: Callable[[Project, str], bytes],
-    cost: Cost = QUICK,
-    **more: Any,
-) -> None:
-    recipe = Recipe.of(run)
-
-    def make_for_run(project: Project) -> bytes:
-        if (name := project.name_of(recipe)) is None:
-            raise DataError("The run for this download was freed. Redo it from the Train page.")
-        return make(project, name)
-
-    download_button(visit.workspace, visit.project, label, file_name, make_for_run, cost, **more)
-
-
-def _spreadsheet(
-    stem: str, form: sizes.Format, table_of: Callable[[Run], pd.DataFrame], project: Project, name: str
-) -> bytes:
-    table = table_of(project.runs[name])
-    return csv_bytes(table) if form == "csv" else excel_bytes({stem.replace("_", " ").capitalize(): table})
-
-
 def _top_lists(options: ListOptions, run: Run) -> pd.DataFrame:
     return top_lists(run.derived(Run.refit), options)
 
 
 def _related_lists(options: ListOptions, run: Run) -> pd.DataFrame:
     return related_lists(run.derived(Run.refit), options)
+
+
+def _together(options: ListOptions, run: Run) -> pd.DataFrame:
+    baskets = run.derived(baskets_of)
+    assert baskets is not None
+    return together_table(run.trial.split.data, baskets, options)
 
 
 def _factors(side: str, run: Run) -> pd.DataFrame:
