@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,13 @@ if TYPE_CHECKING:
 
 Kind = Literal["ratings", "clicks"]
 _STARS_SPAN = 4  # on a scale this long, its middle is rounded up to a half
+
+
+class Catalogue(NamedTuple):
+    """The items that have any row. Only they can be listed, so only they are scored."""
+
+    items: np.ndarray
+    place: np.ndarray  # int32: for each position, its place among `items`, or -1
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -128,6 +135,11 @@ class Dataset:
     @cached_property
     def item_counts(self) -> np.ndarray:
         return np.bincount(self.item, minlength=len(self.items))
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        present = self.item_counts > 0
+        return Catalogue(np.flatnonzero(present), np.where(present, np.cumsum(present, dtype=np.int32) - 1, -1))
 
     @property
     def density(self) -> float:

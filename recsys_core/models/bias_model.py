@@ -28,7 +28,7 @@ class BiasModel(Model):
         return self.centring.biases.pairs(users, items)
 
     def _score_rows(self, users: np.ndarray) -> np.ndarray:
-        return self.centring.biases.rows(users)
+        return self.centring.biases.rows(users, self.train.catalogue.items)
 
     def _terms(self, user: int, item: int) -> list[Term]:
         return bias_terms(self.centring.biases, user, item, self.predicts_ratings) or [mean_term(0)]

@@ -22,9 +22,9 @@ class Biases:
         """An unknown position (-1) has no offset."""
         return self.mean + np.append(self.user, 0)[users] + np.append(self.item, 0)[items]
 
-    def rows(self, users: np.ndarray) -> np.ndarray:
+    def rows(self, users: np.ndarray, items: np.ndarray | slice = slice(None)) -> np.ndarray:
         own = self.mean + np.append(self.user, 0)[users]
-        return own.astype(np.float32)[:, None] + self.item.astype(np.float32)
+        return own.astype(np.float32)[:, None] + self.item[items].astype(np.float32)
 
     def for_newcomer(self, items: np.ndarray, ratings: np.ndarray, shrinkage: float) -> "Biases":
         offset = (ratings - self.mean - self.item[items]).sum() / max(len(items) + shrinkage, 1)

@@ -76,16 +76,17 @@ class FactorModel(Model):
 
     @cached_property
     def _item_side(self) -> np.ndarray:
-        """Two more columns carry the biases, so that a block of scores is one matrix product."""
+        """Factors × the catalogue. Two more rows carry the biases, so that a block of scores is one matrix product."""
         if self.trained:
             return self.trained._item_side
-        parts = [self.h * np.float32(self.unit), np.ones(len(self.h)), self.biases.item]
-        return np.column_stack([part.astype(np.float32, copy=False) for part in parts])
+        items = self.train.catalogue.items
+        parts = [self.h[items].T * np.float32(self.unit), np.ones((1, len(items))), self.biases.item[None, items]]
+        return np.ascontiguousarray(np.concatenate(parts, dtype=np.float32))
 
     def _score_rows(self, users: np.ndarray) -> np.ndarray:
         user_side = np.ones((len(users), self.factor_count + 2), np.float32)
         user_side[:, :-2], user_side[:, -2] = self.w[users], self.biases.mean + self.biases.user[users]
-        return user_side @ self._item_side.T
+        return user_side @ self._item_side
 
     def _score_pairs(self, users: np.ndarray, items: np.ndarray) -> np.ndarray:
         def products(span: slice) -> np.ndarray:

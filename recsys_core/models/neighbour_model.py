@@ -116,6 +116,10 @@ class NeighbourModel(Model):
         return lambda span: among_rated.slab(np.arange(span.start, span.stop), self._listed)
 
     def _score_rows(self, users: np.ndarray) -> np.ndarray:
+        scores, items = self._score_every_item(users), self.train.catalogue.items
+        return scores if len(items) == scores.shape[1] else scores.take(items, 1)
+
+    def _score_every_item(self, users: np.ndarray) -> np.ndarray:
         scores = self._base_rows(users)
         if self.by_users:
             sums = np.empty_like(scores)

@@ -39,8 +39,8 @@ def rank_items(
 ) -> Ranking:
     """Top lists from the items seen in training. `allowed` is a mask that narrows those further."""
     users = users.astype(np.int64)
-    known, offered = model.known, model.train.item_counts > 0
-    barred = np.flatnonzero(~offered if allowed is None else ~(offered & allowed))
+    known, (offered, places) = model.known, model.train.catalogue
+    barred = np.zeros(0, np.int64) if allowed is None else np.flatnonzero(~allowed[offered])
     # One more user than there are, with no rows, stands for every unknown one.
     owners = np.where(users < 0, len(known.users), users)
     nothing = np.zeros(len(known.users) + 2, np.int64), np.zeros(0, np.int32)
@@ -59,6 +59,7 @@ def rank_items(
             block,
             owners[span],
             barred,
+            places,
             *known_rows,
             *hidden_rows,
             items[span],
@@ -70,4 +71,4 @@ def rank_items(
 
     with serial_blas:
         run_tasks(rank, spans(len(users), model.prepare_to_rank(len(users))))
-    return Ranking(items, scores, hits, rivals, ranks[:, 1], ranks[:, 2])
+    return Ranking(np.append(offered, -1).astype(np.int32)[items], scores, hits, rivals, ranks[:, 1], ranks[:, 2])

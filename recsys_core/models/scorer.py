@@ -80,10 +80,10 @@ class Scorer(ABC):
             return self.trained.score_unit
         train, users = self.train, np.flatnonzero(self.informed_users)
         users = users[:: -(-len(users) // _UNIT_USERS)]
-        own = click_matrix(train)[users].nonzero()
+        row, item = click_matrix(train)[users].nonzero()
         with serial_blas:
             scores = self._score_rows(users)
-        return max(float(scores[own].mean() - scores[:, train.item_counts > 0].mean()), 1e-3)
+        return max(float(scores[row, train.catalogue.place[item]].mean() - scores.mean()), 1e-3)
 
     @cached_property
     def _habits(self) -> np.ndarray:
@@ -98,7 +98,7 @@ class Scorer(ABC):
             return np.zeros(len(users))
         return np.append(self._habits, 0)[self.known.row_of(users, items)]
 
-    def _apply_trend(self, scores: np.ndarray, items: np.ndarray | slice) -> np.ndarray:
+    def _apply_trend(self, scores: np.ndarray, items: np.ndarray) -> np.ndarray:
         """In place. A score below zero is no chance to be multiplied, and stays as it is."""
         if self.timing is None or self.timing.trend is None:
             return scores
@@ -122,28 +122,30 @@ class Scorer(ABC):
         return scores
 
     def score_rows(self, users: np.ndarray) -> np.ndarray:
-        """float32, users × items, for one block of users. Columns of unseen items are left as they come."""
-        placed = np.maximum(users, 0)
+        """float32, users × the catalogue, for one block of users."""
+        placed, catalogue = np.maximum(users, 0), self.train.catalogue
         scores = self._score_rows(placed)
         if self.timing is not None and self.timing.reorder is not None:
             counts = self.known.user_counts[placed]
             rows = np.repeat(self.known.user_starts[placed] - counts.cumsum() + counts, counts) + np.arange(
                 counts.sum()
             )
-            scores[np.repeat(np.arange(len(users)), counts), self.known.item[rows]] += self._habits[rows]
-        self._apply_trend(scores, slice(None))
+            scores[np.repeat(np.arange(len(users)), counts), catalogue.place[self.known.item[rows]]] += self._habits[
+                rows
+            ]
+        self._apply_trend(scores, catalogue.items)
         if (uninformed := ~self.informed_users[users]).any():
-            scores[uninformed] = self.stand_in.rows(users[uninformed])
+            scores[uninformed] = self.stand_in.rows(users[uninformed], catalogue.items)
         return scores
 
     def score_table(self, users: np.ndarray, items: np.ndarray | None = None) -> np.ndarray:
         """Scores of any number of users, for all items or the chosen ones."""
         columns = np.arange(len(self.train.items)) if items is None else items
         table = np.empty((len(users), len(columns)), np.float32)
-        unseen = np.flatnonzero(~self.informed_items[columns])
+        unseen, places = np.flatnonzero(~self.informed_items[columns]), self.train.catalogue.place[columns]
 
         def fill(span: slice) -> None:
-            table[span] = self.score_rows(users[span])[:, slice(None) if items is None else items]
+            table[span] = self.score_rows(users[span]).take(places, 1)
             if len(unseen):
                 table[span, unseen] = self.stand_in.pairs(users[span, None], columns[unseen])
 
@@ -153,7 +155,7 @@ class Scorer(ABC):
 
     def prepare_to_rank(self, user_count: int) -> int:
         """Do once what all blocks share, and say how many users a block should hold."""
-        return max(32, _CACHE_CELLS // len(self.train.items))
+        return max(32, _CACHE_CELLS // len(self.train.catalogue.items))
 
     def terms(self, user: int, item: int) -> list[Term]:
         if self.informed_users[user] and self.informed_items[item]:

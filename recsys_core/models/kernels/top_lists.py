@@ -10,6 +10,7 @@ def rank_block(
     scores: np.ndarray,
     users: np.ndarray,
     barred: np.ndarray,
+    column_of: np.ndarray,
     known_starts: np.ndarray,
     known_items: np.ndarray,
     hidden_starts: np.ndarray,
@@ -22,6 +23,7 @@ def rank_block(
 ) -> None:
     """Rank each row of `scores`, which is overwritten. Barred and known items take no part unless hidden.
 
+    Known and hidden items are positions, which `column_of` turns into columns; all others are columns.
     A user's rivals are the items that are not barred, known or hidden. Each hidden item gets its score and
     the numbers of rivals above it and level with it, in its row of `hidden_ranks`. In the top lists a tie
     goes to the lower position, and places that cannot be filled hold -1.
@@ -31,16 +33,16 @@ def rank_block(
         user = users[row]
         first, stop = hidden_starts[user], hidden_starts[user + 1]
         for n in range(first, stop):
-            hidden_ranks[n, 0] = scores[row, hidden_items[n]]
+            hidden_ranks[n, 0] = scores[row, column_of[hidden_items[n]]]
         for n in range(len(barred)):
             scores[row, barred[n]] = out
         rivals[row] = width - len(barred)
         for n in range(known_starts[user], known_starts[user + 1]):
-            rivals[row] -= scores[row, known_items[n]] != out
-            scores[row, known_items[n]] = out
+            rivals[row] -= scores[row, column_of[known_items[n]]] != out
+            scores[row, column_of[known_items[n]]] = out
         for n in range(first, stop):
-            rivals[row] -= scores[row, hidden_items[n]] != out
-            scores[row, hidden_items[n]] = hidden_ranks[n, 0]
+            rivals[row] -= scores[row, column_of[hidden_items[n]]] != out
+            scores[row, column_of[hidden_items[n]]] = hidden_ranks[n, 0]
 
         for place in range(length):
             top_items[row, place], top_scores[row, place] = -1, out
@@ -61,7 +63,7 @@ def rank_block(
                     bar = top_scores[row, length - 1]
 
         for n in range(first, stop):
-            scores[row, hidden_items[n]] = out
+            scores[row, column_of[hidden_items[n]]] = out
         for place in range(length):
             top_hits[row, place] = top_items[row, place] >= 0 and scores[row, top_items[row, place]] == out
         for n in range(first, stop):

@@ -1,5 +1,6 @@
 """The choice of an algorithm and its settings, generated from their declarations."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -25,13 +26,13 @@ class SettingsForm:
 
     def __init__(self, project: Project) -> None:
         self._project, self._draft = project, project.draft or project.recipe
+        if (run := project.run) and run.choice and self._draft == Recipe.of(run):
+            self._draft = replace(self._draft, algorithm=AUTO, settings={})
         self._controls = Binding(f"{project.key}/form{project.draft_version}")
 
     def choose_algorithm(self) -> str:
-        run, data = self._project.run, self._project.data
-        self._controls.tie(
-            "algorithm", AUTO if run and run.choice and not self._project.draft else self._draft.algorithm
-        )
+        data = self._project.data
+        self._controls.tie("algorithm", self._draft.algorithm)
         chosen, algorithms = self._controls.get("algorithm"), list(ALGORITHMS.values())
         others = [
             one for one in algorithms[_IN_FRONT:] if one.name == chosen or one.suits(data) or not one.is_yardstick
