@@ -4,6 +4,7 @@ from recsys_core.data.dataset import Dataset, Kind
 from recsys_core.data.fees import fees_still_allowed, likely_fees
 from recsys_core.data.health import check_health
 from recsys_core.data.ids import IdMap, id_list
+from recsys_core.data.joining import with_test
 from recsys_core.data.nouns import PLAIN_WORDS, Words, listed
 from recsys_core.data.receipt import Receipt
 from recsys_core.data.rules import NO_RULES, Rules, narrowed, quoted, rules_sentence
@@ -48,4 +49,5 @@ __all__ = [
     "split_by",
     "usual_plan",
     "with_period",
+    "with_test",
 ]

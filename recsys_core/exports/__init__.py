@@ -6,6 +6,8 @@ from recsys_core.exports.lists import ListOptions, audience_list, related_lists,
 from recsys_core.exports.project_file import (
     DATA_ROLE,
     NAMES_ROLE,
+    PREDICTIONS_ROLE,
+    TEST_ROLE,
     NamedFile,
     SavedProject,
     is_project,
@@ -24,6 +26,8 @@ from recsys_core.exports.workbook import excel_bytes
 __all__ = [
     "DATA_ROLE",
     "NAMES_ROLE",
+    "PREDICTIONS_ROLE",
+    "TEST_ROLE",
     "ControlGroup",
     "ListOptions",
     "NamedFile",

@@ -14,7 +14,8 @@ from recsys_core.errors import DataError
 from recsys_core.exports.settings_file import FORMAT, LARGEST_BYTES, SavedRun, read_settings, settings_bytes
 from recsys_core.limits import MEGABYTE, Limits
 
-DATA_ROLE, NAMES_ROLE = "data", "names"
+DATA_ROLE, NAMES_ROLE, TEST_ROLE = "data", "names", "test"
+PREDICTIONS_ROLE = "predictions-{run}-{number}"  # scored on the split of that run, counted from 1
 _FORMAT, _VERSION = "tastemap-project", 1
 _INDEX = "tastemap-project.json"
 _MOST_RUNS, _MOST_FILES = 500, 100

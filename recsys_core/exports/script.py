@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from recsys_core.data.reading import choices_for_test
 from recsys_core.exports.settings_file import Origin, SavedRun
 
 
@@ -46,7 +47,11 @@ def _loading(origin: Origin) -> str:
     if origin.sample:
         return f"rc.load_sample({origin.sample!r})"
     names = {"names": origin.names_file} if origin.names_file else {}
-    return _call("rc.read", [repr(origin.file)], names | origin.reading)
+    loading = _call("rc.read", [repr(origin.file)], names | origin.reading)
+    if not origin.test_file:
+        return loading
+    test = _call("rc.read", [repr(origin.test_file)], names | choices_for_test(origin.reading))
+    return f"{loading}\ntest = {test}\ndata = rc.split(data, test=test).data"
 
 
 def _call(function: str, arguments: list[str], keywords: dict[str, Any]) -> str:

@@ -25,6 +25,7 @@ class Origin:
     file: str | None = None
     names_file: str | None = None
     reading: dict[str, Any] = field(default_factory=dict)
+    test_file: str | None = None
 
     @property
     def title(self) -> str:
@@ -78,10 +79,13 @@ def read_settings(file: bytes) -> SavedRun:
 
 
 def _origin(data: dict[str, Any]) -> Origin:
-    sample, file, names_file = (_entry(data, name, str, type(None)) for name in ("sample", "file", "names_file"))
+    names = ("sample", "file", "names_file", "test_file")
+    sample, file, names_file, test_file = (_entry(data, name, str, type(None)) for name in names)
     if sample is not None and sample not in SAMPLES:
         raise DataError(f"sample must be one of {', '.join(SAMPLES)}.")
-    return Origin(_entry(data, "fingerprint", str), sample, file, names_file, checked(_entry(data, "reading", dict)))
+    return Origin(
+        _entry(data, "fingerprint", str), sample, file, names_file, checked(_entry(data, "reading", dict)), test_file
+    )
 
 
 def _recipe(content: dict[str, Any]) -> Recipe:

@@ -6,13 +6,12 @@ from recsys_core.workspace.download import Download
 from recsys_core.workspace.intake import Intake
 from recsys_core.workspace.links import FLAGS, as_text, from_parameters, to_parameters
 from recsys_core.workspace.project import Project, free_name, mended
-from recsys_core.workspace.request import FILTERS, NAME_KEYWORDS, File, Request, without
+from recsys_core.workspace.request import NAME_KEYWORDS, File, Request, without
 from recsys_core.workspace.saving import open_project, origin_of, saved_project, saving_cost
 from recsys_core.workspace.tuning_job import cross_validate_runs, tune
 from recsys_core.workspace.workspace import Topic, Workspace
 
 __all__ = [
-    "FILTERS",
     "FLAGS",
     "NAME_KEYWORDS",
     "Download",

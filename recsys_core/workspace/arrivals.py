@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from recsys_core.data.reading import Reading, Table, interpret, parse
+from recsys_core.data import with_test
+from recsys_core.data.reading import Reading, Table, choices_for_test, interpret, parse, read
 from recsys_core.errors import DataError
 from recsys_core.limits import MEGABYTE, Cost, app_limits
 from recsys_core.workspace.request import File, Request
@@ -47,7 +48,7 @@ class Arrivals:
 
 def request_cost(request: Request) -> Cost:
     """Some of the jobs' memory is left out, so that a small long job never holds a reading up."""
-    size = sum(file.size + file.peak_bytes for file in (request.file, request.names) if file)
+    size = sum(file.size + file.peak_bytes for file in (request.file, request.names, request.test) if file)
     return Cost(1, min(size, _READING_SHARE_OF_JOBS * app_limits().job_mb * MEGABYTE))
 
 
@@ -67,7 +68,19 @@ def read_request(arrivals: Arrivals, request: Request) -> Outcome:
         reading = Reading({}, (), f"The file of names cannot be read. {error}")
     else:
         reading = interpret(table, request.choices, names=names)
+        reading = _with_test(reading, request.test, names)
     return Outcome(request, reading, _shortened(table.head()))
+
+
+def _with_test(reading: Reading, file: File | None, names: Table | None) -> Reading:
+    if file is None or reading.dataset is None or reading.receipt is None:
+        return reading
+    try:
+        test = read(file.content(), names=names, limits=app_limits(), **choices_for_test(reading.receipt.choices))
+        data = with_test(reading.dataset, test)
+    except DataError as error:
+        return replace(reading, dataset=None, problem=f"The test file cannot be used. {Reading.refused(error).problem}")
+    return replace(reading, dataset=data, receipt=data.receipt)
 
 
 def _table(arrivals: Arrivals, request: Request) -> Table:

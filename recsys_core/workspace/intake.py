@@ -63,6 +63,10 @@ class Intake:
             about_names = {keyword: earlier[keyword] for keyword in NAME_KEYWORDS if keyword in earlier}
             self._want(replace(request, choices=request.choices | about_names))
 
+    def test_on(self, test: File | None) -> None:
+        if request := self._latest():
+            self._want(replace(request, test=test))
+
     def start_over(self) -> None:
         if request := self._latest():
             self._want(replace(request, choices={}))

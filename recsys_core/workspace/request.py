@@ -9,10 +9,9 @@ from typing import Any
 
 import pyarrow as pa
 
-from recsys_core.data.reading import FILE_KEYWORDS, KEYWORDS, ROLE_KEYWORDS, ROLES, reading_memory
+from recsys_core.data.reading import FILE_KEYWORDS, FILTERS, KEYWORDS, ROLE_KEYWORDS, ROLES, reading_memory
 from recsys_core.limits import app_limits
 
-FILTERS = ("min_per_user", "min_per_item", "sample_users", "seed")
 NAME_KEYWORDS = ("names_id", "name", "category")
 
 _MEANING = [keyword for keyword in KEYWORDS if keyword not in (*FILE_KEYWORDS, *FILTERS)]
@@ -61,6 +60,7 @@ class Request:
     file: File
     names: File | None = None
     choices: dict[str, Any] = field(default_factory=dict)
+    test: File | None = None  # read as the main file is
 
     @property
     def file_choices(self) -> dict[str, Any]:
@@ -74,7 +74,7 @@ class Request:
         return replace(self, choices=without(self.choices, *stale) | dict(changes))
 
     def with_names(self, names: File | None) -> Request:
-        return Request(self.file, names, without(self.choices, *NAME_KEYWORDS))
+        return replace(self, names=names, choices=without(self.choices, *NAME_KEYWORDS))
 
 
 def without(choices: Mapping[str, Any], *keywords: str) -> dict[str, Any]:

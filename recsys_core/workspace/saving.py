@@ -2,13 +2,26 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from recsys_core.errors import DataError
 from recsys_core.evaluation import Recipe
-from recsys_core.exports import DATA_ROLE, NAMES_ROLE, NamedFile, Origin, SavedProject, SavedRun, read_project
+from recsys_core.exports import (
+    DATA_ROLE,
+    NAMES_ROLE,
+    PREDICTIONS_ROLE,
+    TEST_ROLE,
+    NamedFile,
+    Origin,
+    SavedProject,
+    SavedRun,
+    read_project,
+)
 from recsys_core.limits import MEGABYTE, Cost, app_limits
 from recsys_core.workspace import tasks
 from recsys_core.workspace.arrivals import Outcome
 from recsys_core.workspace.intake import Intake
+from recsys_core.workspace.predictions import add_submission
 from recsys_core.workspace.project import Project, free_name
 from recsys_core.workspace.request import File, Request
 from recsys_core.workspace.workspace import Workspace
@@ -17,12 +30,19 @@ _MOST_READINGS = 20  # of one file, under other filters or corrections
 
 
 def origin_of(project: Project) -> Origin:
-    data, outcome = project.data, project.outcome
+    data = project.data
     if project.sample:
         return Origin(data.fingerprint, project.sample)
-    file, names = (outcome.request.file, outcome.request.names) if outcome else (None, None)
+    names = {role: file.name for role, file in _files_of(project).items()}
     choices = data.receipt.choices if data.receipt else {}
-    return Origin(data.fingerprint, None, file.name if file else project.title, names.name if names else None, choices)
+    return Origin(
+        data.fingerprint,
+        None,
+        names.get(DATA_ROLE, project.title),
+        names.get(NAMES_ROLE),
+        choices,
+        names.get(TEST_ROLE),
+    )
 
 
 def saved_project(workspace: Workspace, project: Project) -> SavedProject:
@@ -33,9 +53,21 @@ def saved_project(workspace: Workspace, project: Project) -> SavedProject:
     runs = _saved_runs(workspace, project) or [SavedRun("", origin_of(project), project.recipe)]
     for other in siblings[: _MOST_READINGS - 1]:
         runs += _saved_runs(workspace, other)
-        if names := _files_of(other).get(NAMES_ROLE):
-            files.setdefault(NAMES_ROLE, names)
-    return SavedProject({role: NamedFile(file.name, file.content()) for role, file in files.items()}, runs)
+        files = _files_of(other) | files
+    named = {role: NamedFile(file.name, file.content()) for role, file in files.items()}
+    return SavedProject(named | _saved_submissions(project, runs), runs)
+
+
+def _saved_submissions(project: Project, runs: list[SavedRun]) -> dict[str, NamedFile]:
+    files = {}
+    for number, submission in enumerate(project.submissions.values(), 1):
+        ground = project.data.fingerprint, submission.trial.ground
+        places = (n for n, run in enumerate(runs, 1) if (run.origin.fingerprint, run.recipe.ground) == ground)
+        if place := next(places, None):
+            files[PREDICTIONS_ROLE.format(run=place, number=number)] = NamedFile(
+                submission.file_name, submission.content
+            )
+    return files
 
 
 def saving_cost(project: Project) -> Cost:
@@ -44,7 +76,7 @@ def saving_cost(project: Project) -> Cost:
 
 def _files_of(project: Project) -> dict[str, File]:
     request = project.outcome.request if project.outcome else None
-    files = {DATA_ROLE: request.file, NAMES_ROLE: request.names} if request else {}
+    files = {DATA_ROLE: request.file, NAMES_ROLE: request.names, TEST_ROLE: request.test} if request else {}
     return {role: file for role, file in files.items() if file}
 
 
@@ -98,17 +130,27 @@ def _restore(intake: Intake, files: dict[str, File], runs: list[SavedRun]) -> No
             workspace.switch_to(origin.sample)
         else:
             names = files.get(NAMES_ROLE) if origin.names_file else None
-            if not intake.read(Request(files[DATA_ROLE], names, origin.reading), _always) or intake.unsettled:
+            test = files.get(TEST_ROLE) if origin.test_file else None
+            if not intake.read(Request(files[DATA_ROLE], names, origin.reading, test), _always) or intake.unsettled:
                 recipes = {}
                 continue
         recipes = {run.name: run.recipe for run in group if run.name}
         workspace.keep_for_redo(workspace.project, recipes)
+        _restore_submissions(workspace.project, files, {n: run for n, run in enumerate(runs, 1) if run in group})
         if workspace.project.data.fingerprint != origin.fingerprint:
             workspace.tell("The data differs", "The rows are not those that were saved, so the figures may differ.")
     if recipes and workspace.job:
         workspace.tell("Your runs are waiting", "Another job is under way. Redo them from the Train page afterwards.")
     elif recipes:
         tasks.train_several(workspace, recipes, "Bringing back your runs")
+
+
+def _restore_submissions(project: Project, files: dict[str, File], runs: dict[int, SavedRun]) -> None:
+    for place, run in runs.items():
+        for role, file in files.items():
+            if role.startswith(PREDICTIONS_ROLE.format(run=place, number="")):
+                scoring = partial(add_submission, project, run.recipe, file.name, file.content())
+                tasks.wait_for(scoring, Cost(1, file.peak_bytes))
 
 
 def _always(_: Outcome) -> bool:

@@ -1,4 +1,7 @@
 import io
+import runpy
+from dataclasses import replace
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -6,8 +9,10 @@ import pytest
 import recsys_core as rc
 from recsys_core.data import SplitPlan
 from recsys_core.evaluation import Goal, Recipe
+from recsys_core.exports import project_bytes, script_text
 from recsys_core.server import QUEUE
 from recsys_core.workspace import tasks
+from recsys_core.workspace.saving import saved_project
 from tests.evaluation.worlds import sales, world
 from tests.exports.files import as_csv
 from tests.exports.visitors import choose, press, upload
@@ -129,3 +134,33 @@ def test_a_number_out_of_range_trains_nothing_and_a_name_is_used_once():
     labelled(app.number_input, "Factors").set_value(3)
     labelled(app.text_input, "Name").set_value("Three")
     assert labelled(press(app, "Train").text_input, "Name").value == "" and workspace(app).project.selected == "Three"
+
+
+def test_a_test_file_and_own_predictions_travel_in_the_script_and_the_project(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rows = world().to_frame().drop(columns="time").astype({"value": int}).sample(frac=1, random_state=0)
+    parts = {"u1.base": rows.iloc[1000:], "u1.test": rows.iloc[:1000]}
+    for name, part in parts.items():
+        part.to_csv(name, sep="\t", header=False, index=False)
+    app = upload(open_page("data"), "u1.base", Path("u1.base").read_bytes())
+    upload(app, "u1.test", Path("u1.test").read_bytes(), "test")
+    project = workspace(app).project
+    tasks.train(workspace(app), replace(project.recipe, algorithm="item_knn"))
+    expected = rc.evaluate(rc.fit("item_knn", rc.read("u1.base")), rc.read("u1.test"))["rmse"]
+    assert "1,000 rows of the test file" in page_text(section(go_to(app, "compare"), "board"))
+    assert project.run.result.summary["rmse"] == pytest.approx(expected)
+    upload(section(app, "predictions"), "mine.csv", as_csv(parts["u1.test"].assign(value=3)), "predictions")
+
+    saved = saved_project(workspace(app), project)
+    Path("run.py").write_text(script_text(saved.runs[0]))
+    assert runpy.run_path("run.py")["figures"]["rmse"] == pytest.approx(expected)
+    again = workspace(upload(open_page("data"), "project.zip", project_bytes(saved))).project
+    assert again.run.result.summary["rmse"] == pytest.approx(expected)
+    assert again.submissions["mine.csv"].result.summary == project.submissions["mine.csv"].result.summary
+
+
+def test_a_test_file_of_other_data_is_refused_and_can_be_removed():
+    app = upload(open_page("data"), "mine.csv", as_csv(world().to_frame()))
+    upload(app, "other.csv", b"user,item,value,time\nx,y,3,2024-01-01\nz,y,4,2024-01-02\n", "test")
+    assert "The test file cannot be used. No row" in page_text(app)
+    assert "cannot be used" not in page_text(press(app, "Remove")) and not workspace(app).project.sample

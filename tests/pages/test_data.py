@@ -81,7 +81,7 @@ def test_rows_are_read_back_in_the_files_words_and_can_be_swapped():
 def test_accented_words_stand_beside_the_encoding():
     app = with_file("user,item\na,Jahoda\nb,Třešně\nb,Jahoda\n".encode("cp1250"))
     assert "Tøešnì" in page_text(app)
-    assert "Třešně" in page_text(choose(app, "Text encoding", "Central European"))
+    assert "Třešně" in page_text(choose(app, "Text encoding", "Třešně – Central European"))
 
 
 def test_an_unclosed_quote_is_settled_on_the_page():

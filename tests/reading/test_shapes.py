@@ -225,11 +225,17 @@ def test_a_sheet_of_thousands_of_columns():
 @pytest.mark.parametrize(
     ("word", "encoding"), [("Masło", "cp1250"), ("Чай", "cp1251"), ("Kırmızı", "cp1254"), ("抹茶セット", "cp932")]
 )
-def test_text_that_is_garbled_as_western_is_asked_about(word, encoding):
+def test_the_right_encoding_is_offered_under_the_right_spelling(word, encoding):
     content = CLEAN.replace("Café", word).encode(encoding)
-    (doubt,) = interpret(parse(content)).doubts
-    assert dict(doubt.options)[doubt.suggested].startswith(word)
-    assert word in load(content, encoding=doubt.suggested).items.ids
+    options = dict(interpret(parse(content, {"encoding": "latin_1"})).guesses["encoding"].options)
+    assert options[encoding].startswith(word) and not options["cp1252"].startswith(word)
+    data = load(content, encoding=encoding)
+    assert word in data.items.ids and word in str(data.receipt)
+
+
+def test_text_that_cannot_be_western_is_asked_about():
+    content = "user,item\n" + "Γιώργος,Καφές φίλτρου\nΕλένη,Πράσινο τσάι\n" * 20
+    assert "Γιώργος" in dict(interpret(parse(content.encode("cp1253"))).doubts[0].options)["cp1253"]
 
 
 @pytest.mark.parametrize("word", ["Brand®", "Café", "Größe"])

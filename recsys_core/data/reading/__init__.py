@@ -3,7 +3,7 @@
 from recsys_core.data.reading.columns.roles import ROLE_KEYWORDS, ROLES
 from recsys_core.data.reading.decisions import Decisions, Doubt, Guess, Option
 from recsys_core.data.reading.interpretation import Reading, interpret
-from recsys_core.data.reading.keywords import FILE_KEYWORDS, KEYWORDS, checked
+from recsys_core.data.reading.keywords import FILE_KEYWORDS, FILTERS, KEYWORDS, checked, choices_for_test
 from recsys_core.data.reading.memory import reading_memory
 from recsys_core.data.reading.one_step import read
 from recsys_core.data.reading.parsing import Source, parse
@@ -14,6 +14,7 @@ from recsys_core.data.reading.values.numbers import read_numbers
 
 __all__ = [
     "FILE_KEYWORDS",
+    "FILTERS",
     "KEYWORDS",
     "ROLES",
     "ROLE_KEYWORDS",
@@ -25,6 +26,7 @@ __all__ = [
     "Source",
     "Table",
     "checked",
+    "choices_for_test",
     "interpret",
     "parse",
     "rating_as_written",

@@ -120,7 +120,8 @@ UNRECORDED: dict[str, Any] = {role.keyword: None for role in ROLES if not (role.
     "levels": [],
     "blank_counts": False,
 }
-_IN_EVERY_RECEIPT = {"layout", "time", "kind", "min_per_user", "min_per_item", "sample_users", "seed"}
+FILTERS = ("min_per_user", "min_per_item", "sample_users", "seed")
+_IN_EVERY_RECEIPT = {"layout", "time", "kind", *FILTERS}
 
 
 def is_record(choices: Mapping[str, Any]) -> bool:
@@ -148,3 +149,8 @@ def _as_json(value: Any) -> Any:
     if isinstance(value, (np.generic, np.ndarray)):
         return value.tolist()
     return [_as_json(one) for one in value] if isinstance(value, (list, tuple, set)) else value
+
+
+def choices_for_test(choices: Mapping[str, Any]) -> dict[str, Any]:
+    """From a training file's receipt: the same columns and meaning, with no filter."""
+    return {keyword: value for keyword, value in choices.items() if keyword not in (*FILTERS, *FILE_KEYWORDS)}

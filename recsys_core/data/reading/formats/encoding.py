@@ -2,7 +2,6 @@
 
 import codecs
 import re
-import unicodedata
 from collections.abc import Iterator
 
 from recsys_core.data.reading.decisions import Decisions, Option, listed
@@ -27,36 +26,30 @@ ENCODINGS = {
     "latin_1": "Any bytes (ISO 8859-1)",
 }
 _WESTERN = "cp1252"
-_BLOCK, _WORDS_JUDGED, _WORDS_SHOWN, _LONGEST_WORD = 2**18, 100, 3, 60
-_FEW_SLIPS = 0.1
+_LIKELIEST = ("utf_8", "utf_16", _WESTERN, "cp1251", "cp1253", "cp932")
+_BLOCK, _WORDS_SHOWN, _LONGEST_WORD = 2**18, 3, 60
 _WORD = re.compile(
     rb"[A-Za-z]{0,20}(?:[\x80-\xff][@-{}~]?)[A-Za-z\x80-\xff]*(?:(?<=[\x80-\xff])[@-{}~][A-Za-z\x80-\xff]*)*"
 )
-_SIGNS = "®™©°€£¥–—‘’“”„«»…´·•¡¿ºª\xa0・、。「」（）"
-_NOT_AT_ANY_WORD = re.compile(r"^[²³½¼¾×µ§±]$|^[a-z]{0,2}[²³×][a-z]?$|^µ[a-z]$")
-# Turkish read wrongly has letters of Icelandic, Czech or Romanian, with none of their others.
-_FOR_TURKISH, _IN_THEIR_COMPANY = set("ýþðţđ"), set("áíóúăčšž")
-_SCRIPTS_TOGETHER = {"HIRAGANA": "CJK", "KATAKANA": "CJK", "KATAKANA-HIRAGANA": "CJK", "IDEOGRAPHIC": "CJK"}
+_QUESTION = "The file does not say how its letters are stored. Which of these spells its words rightly?"
 
 
 def to_utf8(data: bytes, decisions: Decisions) -> bytes:
     from charset_normalizer import from_bytes
 
     excerpt = _excerpt(data)
-    best = from_bytes(excerpt, cp_isolation=["utf_8", "utf_16", _WESTERN]).best()
-    guess, question = best.encoding if best else _WESTERN, ""
-    words = [] if guess.startswith("utf") else list(dict.fromkeys(_WORD.findall(excerpt)))[:_WORDS_JUDGED]
-    words.sort(key=lambda word: _is_legible(word, _WESTERN))
-    legible = [name for name in ENCODINGS if not name.startswith("utf") and _are_legible(words, name)]
-    if _WESTERN not in legible:
-        guess = legible[0] if legible else _WESTERN if _shown(words, _WESTERN) else "latin_1"
-        question = "The file does not say how its letters are stored. Which of these spells its words rightly?"
-    answers = [
-        Option(name, f"{', '.join(shown)} – {ENCODINGS[name]}") for name in ENCODINGS if (shown := _shown(words, name))
-    ]
-    options = [Option(*pair) for pair in ENCODINGS.items()]
-    examples = _shown(words, decisions.given.get("encoding", guess))
-    if b"\0" in excerpt and not best and "encoding" not in decisions.given:
+    fitting = {
+        name for match in from_bytes(excerpt, cp_isolation=list(_LIKELIEST)) for name in match.could_be_from_charset
+    }
+    guess = next((name for name in _LIKELIEST if name in fitting or (name == "utf_8" and "ascii" in fitting)), _WESTERN)
+    # No library can tell Mas³o from Masło, so each option shows how it spells the file's own words.
+    words = [] if guess.startswith("utf") else list(dict.fromkeys(_WORD.findall(excerpt)))[:_WORDS_SHOWN]
+    spelt = {name: ", ".join(_shown(words, name)) for name in ENCODINGS}
+    options = [Option(name, f"{spelt[name]} – {label}" if spelt[name] else label) for name, label in ENCODINGS.items()]
+    answers, question = [one for one in options if spelt[one.value]], _QUESTION if words and guess != _WESTERN else ""
+    if examples := _shown(words, chosen := decisions.given.get("encoding", guess)):
+        decisions.notes.append(f"The text was read as {ENCODINGS.get(chosen, chosen)}: {listed(examples)}.")
+    if b"\0" in excerpt and not fitting and "encoding" not in decisions.given:
         decisions.decide("encoding", None, options)
         raise Refusal("The file does not seem to be text. If it is, choose its encoding.", "encoding")
     encoding = decisions.decide("encoding", guess, options, question, answers, quotes_file=True, examples=examples)
@@ -91,38 +84,6 @@ def _excerpt(data: bytes) -> bytes:
 
 def _shown(words: list[bytes], encoding: str) -> list[str]:
     try:
-        return (
-            [word.decode(encoding)[:_LONGEST_WORD] for word in words][:_WORDS_SHOWN]
-            if not encoding.startswith("utf_16")
-            else []
-        )
+        return [] if encoding.startswith("utf_16") else [word.decode(encoding)[:_LONGEST_WORD] for word in words]
     except (LookupError, ValueError):
         return []
-
-
-def _are_legible(words: list[bytes], encoding: str) -> bool:
-    slips = sum(not _is_legible(word, encoding) for word in words)
-    letters = set(b"".join(words).decode(encoding, "replace").lower())
-    if letters & _FOR_TURKISH and not letters & _IN_THEIR_COMPANY:
-        return False
-    return not words or (bool(_shown(words, encoding)) and slips <= _FEW_SLIPS * len(words))
-
-
-def _is_legible(word: bytes, encoding: str) -> bool:
-    """Mas³o has a sign among its letters, and ×àé is all accents. That is cause to ask."""
-    text = word.decode(encoding, "replace")
-    if _NOT_AT_ANY_WORD.search(text):
-        return True
-    for part in re.split(f"[{_SIGNS}@[-`{{-~]", text):
-        scripts = [unicodedata.name(letter, "?").split()[0] for letter in part]
-        kinds = {_SCRIPTS_TOGETHER.get(script, script) for script in scripts}
-        if part and (not part.isalpha() or "HALFWIDTH" in kinds or len(kinds - {"LATIN", "FULLWIDTH"}) > 1):
-            return False
-        if kinds == {"LATIN"} and re.search(r"[^\0-\x7f]{4}|^[^\0-\x7f]{3}$|[a-z][À-Þ]|ƒ", part):
-            return False
-        cased = kinds & {"CYRILLIC", "GREEK"}
-        if cased and ("LATIN" in kinds or not (part.islower() or part.isupper() or part.istitle())):
-            return False
-        if "LATIN" in kinds and kinds & {"HEBREW", "ARABIC"}:
-            return False
-    return True

@@ -5,13 +5,13 @@ from typing import Any
 
 import streamlit as st
 
-from recsys_core.data.reading import KEYWORDS, ROLE_KEYWORDS, Guess, Option, Reading
+from recsys_core.data.reading import FILTERS, KEYWORDS, ROLE_KEYWORDS, Guess, Option, Reading
 from recsys_core.limits import app_limits
 from recsys_core.ui.screens.data.preview import show_preview
 from recsys_core.ui.widgets.mirror import mirror
 from recsys_core.ui.widgets.text import aside
 from recsys_core.ui.widgets.uploader import take_upload
-from recsys_core.workspace import FILTERS, File, Intake, Outcome
+from recsys_core.workspace import File, Intake, Outcome
 
 COMMON = ("member", "sheet", *ROLE_KEYWORDS, "name", "category", "kind", "events", "void", "levels", "missing")
 _COMMON_IN_SHEETS = ("layout", *COMMON, "ignore")
@@ -52,6 +52,7 @@ def show_guesses(intake: Intake, outcome: Outcome) -> None:
             show_controls(intake, sorted(guesses.values(), key=_is_wide_control))
     if outcome.head is not None:
         _show_names_file(intake, outcome)
+        _show_test_file(intake, outcome)
 
 
 def _is_in_use(guess: Guess, is_wide: bool) -> bool:
@@ -82,6 +83,23 @@ def _show_names_file(intake: Intake, outcome: Outcome) -> None:
             "A table of item ids with their names, and categories if you have them",
             "names",
             lambda name, content: intake.name_items(File.of(name, content)),
+            max_upload_size=app_limits().file_mb,
+            disabled=busy,
+        )
+
+
+def _show_test_file(intake: Intake, outcome: Outcome) -> None:
+    busy = bool(intake.workspace.job)
+    if test := outcome.request.test:
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            aside(f"Runs learn from all of {outcome.request.file.name}, and are tested on {test.name}.")
+            st.button("Remove", key="no_test", size="small", on_click=intake.test_on, args=(None,), disabled=busy)
+        return
+    with st.expander("Add a test file", icon=":material/fact_check:"):
+        take_upload(
+            "A ready-made test set with the same columns, such as u1.test beside u1.base",
+            "test",
+            lambda name, content: intake.test_on(File.of(name, content)),
             max_upload_size=app_limits().file_mb,
             disabled=busy,
         )

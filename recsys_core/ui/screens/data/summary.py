@@ -3,7 +3,7 @@
 import streamlit as st
 
 from recsys_core.data import SAMPLES, check_health
-from recsys_core.data.reading import rating_as_written
+from recsys_core.data.reading import FILTERS, rating_as_written
 from recsys_core.evaluation import MANY_REPEATS
 from recsys_core.figures import activity_histogram, long_tail, long_tail_sentence, value_histogram
 from recsys_core.ui.frame.navigation import page
@@ -11,7 +11,7 @@ from recsys_core.ui.screens.data.guesses import show_controls
 from recsys_core.ui.widgets.charts import chart
 from recsys_core.ui.widgets.goal import repeats_sentence
 from recsys_core.ui.widgets.text import aside, lead
-from recsys_core.workspace import FILTERS, Intake, Outcome, Project
+from recsys_core.workspace import Intake, Outcome, Project
 
 _LOOKS = {
     "good": (st.success, ":material/check_circle:"),

@@ -16,7 +16,7 @@ from recsys_core.workspace import NAME_KEYWORDS, Intake, Outcome, Request, Topic
 @dataclass
 class _Waiting:
     saved: SavedRun
-    tried: str | None = None  # the data last switched to, or the digest of the file last read as the settings say
+    tried: str | None = None  # the data last switched to, or the digests of the files last read as the settings say
 
 
 def show_settings_uploader(intake: Intake) -> None:
@@ -49,13 +49,16 @@ def continue_restoring(intake: Intake, link_to_data: bool = False) -> None:
         intake.put_aside()
         workspace.switch_to(key)
         st.rerun()
-    if (shown := intake.shown) and shown.request.file.digest != waiting.tried and key not in workspace.titles:
+    if (shown := intake.shown) and _files(shown.request) != waiting.tried and key not in workspace.titles:
         file, names = shown.request.file, shown.request.names
         same_names = bool(names) == bool(origin.names_file)
         choices = origin.reading if same_names else without(origin.reading, *NAME_KEYWORDS)
         with st.spinner("Reading your file as the settings say…"):
-            intake.read(Request(file, names, choices), partial(_gives, origin.fingerprint))
-        waiting.tried = file.digest
+            intake.read(
+                Request(file, names, choices, shown.request.test if origin.test_file else None),
+                partial(_gives, origin.fingerprint),
+            )
+        waiting.tried = _files(shown.request)
     if workspace.project.data.fingerprint == origin.fingerprint:
         if origin.names_file and workspace.project.data.items.names is None:
             message = f"To see them, add {origin.names_file} on the Data page."
@@ -63,6 +66,10 @@ def continue_restoring(intake: Intake, link_to_data: bool = False) -> None:
         _train(intake)
         st.rerun()
     _show_waiting(intake, waiting.saved, link_to_data)
+
+
+def _files(request: Request) -> str:
+    return request.file.digest + (request.test.digest if request.test else "")
 
 
 def _gives(fingerprint: str, outcome: Outcome) -> bool:
@@ -76,6 +83,7 @@ def _train(intake: Intake) -> None:
 
 def _show_waiting(intake: Intake, saved: SavedRun, link_to_data: bool) -> None:
     project, made_on = intake.workspace.project, f"“{saved.name}” was trained on {saved.origin.title}"
+    made_on += f" with the test file {saved.origin.test_file}" if saved.origin.test_file else ""
     with st.container(border=True):
         if project.sample and not saved.origin.sample:
             problem("These settings are waiting for their data", f"{made_on}. Upload that file to restore it.", False)

@@ -26,7 +26,10 @@ def choose_ground(controls: Binding, data: Dataset, plan: SplitPlan, goal: Goal)
             label_visibility="collapsed",
             **controls.tie("split", plan.method),
         )
-        st.caption(METHODS[method].summary)
+        st.caption(
+            METHODS[method].summary
+            + ("" if data.given_test is not None else " A ready-made test file goes on the Data page.")
+        )
         start = plan if method == plan.method else with_period(data, replace(plan, method=method))
         with st.grid(2, min_column_width=140):
             values = {name: _field(controls, name, getattr(start, name)) for name in METHODS[method].fields}
