@@ -19,6 +19,7 @@ TABLE = [
     ("user_knn", False, "RMSE ≤ 0.925"),
     ("svd", False, ""),
     ("baseline", False, "RMSE ≤ 0.946"),
+    ("auto", True, ""),
     ("ials", True, "NDCG ≥ 0.470"),
     ("bpr", True, "AUC ≥ 0.935, NDCG ≥ 0.435"),
     ("svd", True, ""),
@@ -37,7 +38,7 @@ def cells(folds: list[dict[str, float]]) -> list[str]:
 
 
 def ours(name: str, folds: list[inputs.Halves]) -> list[str]:
-    return cells([rc.evaluate(rc.fit(name, train), held) for train, held in folds])
+    return cells([rc.evaluate(rc.fit(name, train), held, liked=None) for train, held in folds])
 
 
 def movielens_table(path: Path) -> None:
@@ -56,6 +57,7 @@ def beside_peers(title: str, data: rc.Dataset) -> None:
     if data.kind == "ratings":
         print_row([title, "`biased_mf`", *ours("biased_mf", [halves])[:1], "", ""])
         print_row([title, "Surprise SVD", *cells([run_peer("surprise", "mf", halves, {})[1]])])
+    halves = inputs.as_clicks(halves[0]), inputs.as_clicks(halves[1])
     print_row([title, "`bpr`", *ours("bpr", [halves])])
     print_row([title, "implicit BPR", *cells([run_peer("implicit", "bpr", halves, {})[1]])])
     for name in ("ials", "popularity"):

@@ -1,4 +1,4 @@
-"""The cold start and each page's time to be drawn, in Chromium: `python -m benchmarks.browser [--start-only]`."""
+"""The cold start and each page's drawing, in Chromium: `python -m benchmarks.browser [--launcher] [--start-only]`."""
 
 import sys
 import tempfile
@@ -23,13 +23,15 @@ def drawn(page: Page, title: str) -> float:
 def main() -> None:
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as empty_cache:
         page = launch_chromium(playwright).new_page(viewport={"width": 1366, "height": 768})
+        command = [sys.executable, "-m", "recsys_core.launcher"] if "--launcher" in sys.argv else None
         started = time.perf_counter()
-        with running_server(NUMBA_CACHE_DIR=empty_cache) as (address, _):
+        with running_server(command, NUMBA_CACHE_DIR=empty_cache) as (address, _):
             page.goto(address)
-            page.get_by_text("Their top 10").wait_for()
-            page.wait_for_function("() => document.querySelectorAll('[data-testid=data-grid-canvas]').length > 1")
-            seconds = time.perf_counter() - started
-            print(f"From starting the process, with an empty compile cache, to a list on Start: {seconds:.1f} s")
+            page.get_by_text("What next for").wait_for()
+            listed = time.perf_counter() - started
+            page.locator("[class*=st-key-start_map] .scatterlayer .trace").first.wait_for(state="attached")
+            mapped = time.perf_counter() - started
+            print(f"From starting the process, with an empty compile cache: list {listed:.1f} s, map {mapped:.1f} s")
             if "--start-only" in sys.argv:
                 return
             time.sleep(12)  # until the other kernels are compiled

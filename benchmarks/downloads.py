@@ -11,7 +11,6 @@ from recsys_core.algorithms import configure
 from recsys_core.evaluation.recipe import Recipe
 from recsys_core.evaluation.run import Run, Training
 from recsys_core.evaluation.search import Tuner
-from recsys_core.evaluation.trial import Trial
 from recsys_core.exports import csv_bytes, excel_bytes
 from recsys_core.exports.lists import ListOptions, related_lists, top_lists
 from recsys_core.exports.report import report_bytes
@@ -31,7 +30,9 @@ def seconds_of(run: Run) -> dict[str, float]:
         making, table = timed(make)
         times[f"{what}, CSV"] = making + timed(lambda table=table: csv_bytes(table))[0]
         times[f"{what}, Excel"] = making + timed(lambda table=table: excel_bytes({"Sheet": table}))[0]
-    times["One tuning attempt"] = timed(lambda: Tuner(run.trial, run.algorithm).attempt(run.algorithm))[0]
+    times["One tuning attempt"] = timed(
+        lambda: Tuner(run.trial.rehearsal.rounds, run.algorithm).attempt(run.algorithm)
+    )[0]
     return times
 
 
@@ -40,10 +41,11 @@ def main() -> None:
     parser.add_argument("data", nargs="?", default="films", help="films, million or a file's path")
     source = parser.parse_args().data
     named = {"films": lambda: rc.load_sample("films"), "million": lambda: simulated(6040, 3700, 1_000_000)}
-    trial = Trial(rc.split(named[source]() if source in named else rc.read(source)))
+    data = named[source]() if source in named else rc.read(source)
+    trial = Recipe.first(data).new_trial(data)
     times: dict[str, dict[str, float]] = defaultdict(dict)
     for name, algorithm in rc.ALGORITHMS.items():
-        if algorithm.accepts(trial.train.kind):
+        if algorithm.suits(trial.train):
             for what, seconds in seconds_of(Training(trial, configure(name, trial.train)).complete()).items():
                 times[what][name] = seconds
     print_spread(times)

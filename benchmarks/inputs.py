@@ -40,7 +40,7 @@ def hold_out_a_fifth(data: rc.Dataset) -> Halves:
 
 
 def as_clicks(data: rc.Dataset) -> rc.Dataset:
-    return replace(data, kind="clicks", value=np.ones(len(data)), scale=None)
+    return replace(data, kind="clicks", value=np.ones(len(data)), scale=None, log=None, returns=None)
 
 
 def _ratings(frame: pd.DataFrame) -> rc.Dataset:

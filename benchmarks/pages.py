@@ -18,12 +18,10 @@ PAGES = [
     "data",
     "train",
     "compare",
-    "tune",
     "evaluation",
     "rankings",
     "matrix",
     "map",
-    "similar",
     "try_it",
     "downloads",
 ]
@@ -33,9 +31,8 @@ ACTIONS: dict[str, tuple[str, Callable[[Visitor, str, str], float]]] = {
         "map",
         lambda visitor, user, item: visitor.choose(f"Find {Words(user, item).an_item}", 40),
     ),
-    "an item's audience": ("similar", lambda visitor, user, item: visitor.choose(item.title(), 40)),
     "a like or a rating": ("try_it", lambda visitor, user, item: visitor.give_feedback(0, 1)),
-    "precision and recall": ("evaluation", lambda visitor, user, item: visitor.choose("Section", 1)),
+    "the AUC curves": ("evaluation", lambda visitor, user, item: visitor.choose("Section", 1)),
 }
 
 
@@ -49,13 +46,11 @@ def warm(address: str) -> None:
     visitor.close()
 
 
-def arrive(address: str, content: bytes | None, name: str) -> tuple[Visitor, float]:
+def arrive(address: str, content: bytes | None, name: str) -> tuple[Visitor, float, float]:
     visitor = Visitor(address)
     visitor.open("data")
     seconds = visitor.upload(name, content) if content else 0.0
-    visitor.open("train")
-    visitor.wait_for_job()
-    return visitor, seconds
+    return visitor, seconds, seconds + visitor.open("train") + visitor.wait_for_job()
 
 
 def print_spread(times: dict[str, dict[str, float]]) -> None:
@@ -70,21 +65,22 @@ def main() -> None:
     parser.add_argument("file", nargs="?", help='a file to upload, or "million"; the film sample if left out')
     parser.add_argument("--only", nargs="+", default=list(rc.ALGORITHMS), help="algorithms")
     arguments = parser.parse_args()
-    content, nouns = None, ("viewer", "film")
+    content = None
     if arguments.file == "million":
         content = (
             simulated(6040, 3700, 1_000_000).to_frame().rename(columns={"value": "rating"}).to_csv(index=False).encode()
         )
     elif arguments.file:
         content = Path(arguments.file).read_bytes()
-    nouns = ("user", "item") if content else nouns
-    kind = rc.read(content).kind if content else "ratings"
+    data = rc.read(content) if content else rc.load_sample("films")
+    nouns = data.words.user, data.words.item
     times: dict[str, dict[str, float]] = defaultdict(dict)
 
     with running_server() as (address, _):
         warm(address)
-        visitor, times["Upload to receipt"]["-"] = arrive(address, content, Path(arguments.file or "").name)
-        for algorithm in (rc.ALGORITHMS[name] for name in arguments.only if rc.ALGORITHMS[name].accepts(kind)):
+        visitor, receipt, verdict = arrive(address, content, Path(arguments.file or "").name)
+        times["Upload to receipt"]["-"], times["Upload to the first verdict"]["-"] = receipt, verdict
+        for algorithm in (rc.ALGORITHMS[name] for name in arguments.only if rc.ALGORITHMS[name].suits(data)):
             visitor.open("train")
             visitor.click(algorithm.title)
             visitor.type_number("Seed", 1)  # a seed of its own, so that no shared run is reused
@@ -96,11 +92,12 @@ def main() -> None:
                 visitor.open(page)
                 times[f"{page}, {action}"][algorithm.name] = act(visitor, *nouns)
         visitor.open("train")
+        visitor.click("Best for this data")
         visitor.type_number("Seed", 2)
         visitor.click("Train"), visitor.wait_for_job(), visitor.open("compare")
         times["Compare every algorithm"]["-"] = visitor.click("Train every algorithm") + visitor.wait_for_job()
         times["compare, with all runs"]["-"] = visitor.open("compare")
-        times["compare, lists side by side"]["-"] = visitor.choose("Section", 3)
+        times["compare, lists side by side"]["-"] = visitor.choose("Section", 5)
     print_spread(times)
     print("Errors:", visitor.errors or "none")
 

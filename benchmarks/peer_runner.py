@@ -18,15 +18,16 @@ from recsys_core.models.biases import Biases
 from recsys_core.models.factor_model import FactorModel
 
 ROOT = Path(__file__).parent.parent
-# LensKit needs PyTorch and an older pandas, so it lives apart.
+# LensKit needs PyTorch and an older pandas, so it lives apart, as irspack does.
 REQUIREMENTS = {
     "classic": ["scikit-surprise==1.1.5", "implicit==0.7.3", "cornac==3.0.1"],
     "lenskit": ["lenskit==2025.8.1", "torch==2.13.0", "pandas<3"],
+    "irspack": ["irspack==0.5.2", "optuna"],
 }
 
 
 def python_for(peer: str) -> Path:
-    name = "lenskit" if peer == "lenskit" else "classic"
+    name = peer if peer in REQUIREMENTS else "classic"
     folder, wanted = ROOT / ".bench" / name, " ".join(REQUIREMENTS[name])
     python, stamp = folder / "bin" / "python", folder / "installed.txt"
     if not stamp.exists() or stamp.read_text() != wanted:
@@ -40,6 +41,13 @@ def run_peer(
     peer: str, work: str, halves: Halves, settings: dict[str, Any], threads: int = 1, repeats: int = 0
 ) -> tuple[float, dict[str, float]]:
     """The seconds that the work took, and the measures of its result on the held-out rows."""
+    outcome = peer_outcome(peer, work, halves, settings, threads, repeats)
+    return float(outcome["seconds"]), score(outcome, halves)
+
+
+def peer_outcome(
+    peer: str, work: str, halves: Halves, settings: dict[str, Any], threads: int, repeats: int = 0
+) -> dict[str, np.ndarray]:
     train, held = halves
     # implicit asks for a serial BLAS, and the others are no quicker with more.
     limits = {"OPENBLAS_NUM_THREADS": "1", "LK_NUM_BACKEND_THREADS": "1"}
@@ -54,7 +62,7 @@ def run_peer(
         command = [str(python_for(peer)), "-W", "ignore", "-m", "benchmarks.peer_worker", argument]
         subprocess.run(command, check=True, cwd=ROOT, env=os.environ | limits, stdout=subprocess.DEVNULL)
         with np.load(returned) as outcome:
-            return float(outcome["seconds"]), score(dict(outcome), halves)
+            return dict(outcome)
 
 
 def score(outcome: dict[str, np.ndarray], halves: Halves) -> dict[str, float]:
@@ -62,7 +70,7 @@ def score(outcome: dict[str, np.ndarray], halves: Halves) -> dict[str, float]:
     if "predicted" not in outcome:
         biases = Biases.flat(train, item=outcome.get("bias"))
         return rc.evaluate(
-            FactorModel(algorithm=Bpr(), train=train, w=outcome["w"], h=outcome["h"], biases=biases), held
+            FactorModel(algorithm=Bpr(), train=train, w=outcome["w"], h=outcome["h"], biases=biases), held, liked=None
         )
     # Where a peer has no answer it gets the same fallback as Tastemap.
     baseline = rc.fit("baseline", train)

@@ -142,6 +142,31 @@ def lenskit_user_knn(data: Input, threads: int, **settings: Any) -> Piece:
     return _lenskit(data, UserKNNScorer, **settings)
 
 
+def irspack_tuned(data: Input, threads: int) -> Piece:
+    """Tunes three methods on the held-out rows, then trains the best on all. The outcome is everybody's top 10."""
+    import irspack
+
+    earlier, held = (data.clicks(part).astype(float) for part in (False, True))
+    # The evaluator needs only the users who act, and know something.
+    judge = irspack.Evaluator(sparse.csr_matrix(sparse.diags((earlier.getnnz(1) > 0).astype(float)) @ held), cutoff=10)
+    trials = {irspack.DenseSLIMRecommender: 6, irspack.RP3betaRecommender: 15, irspack.IALSRecommender: 10}
+
+    def tune_and_fit() -> Any:
+        found = {
+            kind: kind.tune(earlier, judge, n_trials=count, tuning_random_seed=0) for kind, count in trials.items()
+        }
+        best = max(found, key=lambda kind: found[kind][1]["ndcg@10"].max())
+        return best(earlier + held, **found[best][0]).learn()
+
+    def top_lists(model: Any) -> dict[str, np.ndarray]:
+        users = np.arange(earlier.shape[0])
+        scores = model.get_score_remove_seen(users)
+        top = np.argsort(-scores, 1)[:, :10]
+        return {"user": users.repeat(10), "item": top.ravel(), "value": np.take_along_axis(scores, top, 1).ravel()}
+
+    return tune_and_fit, top_lists
+
+
 def main(request: dict[str, Any]) -> None:
     piece = globals()[request["piece"]]
     work, outcome = piece(Input(**np.load(request["input"])), request["threads"], **request["settings"])

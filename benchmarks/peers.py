@@ -20,11 +20,11 @@ SHAPES = {"small": (943, 1_682, 100_000), "large": (6_040, 3_700, 1_000_000), "s
 # The algorithm, its settings, and how many times faster than the fastest peer it must be on each input.
 WORK: dict[str, tuple[str, dict[str, Any], dict[str, float]]] = {
     "mf": ("biased_mf", {"factors": 100, "epochs": 20}, {"small": 2.5, "large": 3}),
-    "bpr": ("bpr", {"factors": 64, "epochs": 100}, {"small": 4, "large": 4}),
+    "bpr": ("bpr", {"factors": 64, "epochs": 100, "liked": None}, {"small": 4, "large": 4}),
     "item_knn": ("item_knn", {"neighbors": 40}, {"small": 4, "large": 5}),
     "user_knn": ("user_knn", {"neighbors": 40}, {"small": 4, "large": 5}),
-    "metrics": ("ials", {"factors": 32, "epochs": 15}, {"small": 2, "large": 2}),
-    "ials": ("ials", {"factors": 32, "epochs": 15}, {"small": 2, "large": 2}),
+    "metrics": ("ials", {"factors": 32, "epochs": 15, "liked": None}, {"small": 2, "large": 2}),
+    "ials": ("ials", {"factors": 32, "epochs": 15, "liked": None}, {"small": 2, "large": 2}),
 }
 PEERS = ["cornac", "implicit", "lenskit", "surprise"]
 
@@ -54,7 +54,7 @@ def our_piece(work: str, halves: Halves) -> Callable[[], rc.Model]:
     def run() -> rc.Model:
         model = ready or rc.fit(name, train, **settings)
         if work == "metrics":
-            rc.evaluate(model, held)
+            rc.evaluate(model, held, liked=None)
         elif work.endswith("knn"):
             model.predict(pairs["user"], pairs["item"])
         return model
@@ -77,7 +77,7 @@ def compare(work: str, size: str, halves: Halves, options: argparse.Namespace) -
     name, settings, floors = WORK[work]
     runs = [time_ours(work, halves, threads, options.repeats) for threads in options.threads]
     (seconds, model), held = runs[-1], halves[1]
-    measures = rating_errors(model, held).summary() if model.predicts_ratings else rc.evaluate(model, held)
+    measures = rating_errors(model, held).summary() if model.predicts_ratings else rc.evaluate(model, held, liked=None)
     times = " / ".join(f"{run[0]:.3g}" for run in runs)
     print_row([size, work, "Tastemap", times, "", f"{floors[size]:g}×" if size in floors else "", accuracy(measures)])
     for peer, theirs in peer_settings(work, configure(name, halves[0], **settings)).items():

@@ -5,6 +5,7 @@ import sys
 
 from recsys_core.limits import app_limits
 from recsys_core.paths import APP_ROOT
+from recsys_core.server import start_first_run
 
 
 def main() -> None:
@@ -16,6 +17,7 @@ def main() -> None:
     os.environ.setdefault("STREAMLIT_SERVER_MAX_UPLOAD_SIZE", str(app_limits().file_mb))
     from streamlit.web.cli import main as streamlit
 
+    start_first_run()
     streamlit(["run", str(APP_ROOT / "app.py"), *sys.argv[1:]], prog_name="streamlit")
 
 

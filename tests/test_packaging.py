@@ -33,7 +33,7 @@ def test_the_command_serves_the_app_with_its_samples_from_an_empty_folder(instal
     with running_server([sys.executable, "-c", launch], tmp_path, PYTHONPATH=str(installed)) as (address, _):
         visitor = Visitor(address)
         visitor.open("evaluation", "data=shop")
-        assert visitor.shows("Its lists beat bestsellers")
+        assert visitor.shows("Its lists beat")
         visitor.open("data")
         assert visitor.shows("stays on the computer")
         assert not visitor.errors

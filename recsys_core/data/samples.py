@@ -2,6 +2,7 @@
 
 import json
 import os
+import threading
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -93,9 +94,15 @@ def first_sample() -> str:
     return next(iter(SAMPLES))
 
 
+_loading = threading.Lock()
+
+
 def load_sample(key: str) -> Dataset:
     """One copy for the whole process, which every visitor shares."""
-    return _loaded[key] if key in _loaded else _loaded.setdefault(key, _read(SAMPLES[key]))
+    if key not in _loaded:
+        with _loading:
+            _loaded[key] = _loaded[key] if key in _loaded else _read(SAMPLES[key])
+    return _loaded[key]
 
 
 def loaded_samples() -> list[Dataset]:

@@ -4,7 +4,19 @@ from recsys_core.server import sample_runs
 from recsys_core.server.jobs import QUEUE, Job, Stopped
 from recsys_core.server.reservation import Reservation
 from recsys_core.server.store import STORE, Cause, Loss
-from recsys_core.server.warming import warm_up
+from recsys_core.server.warming import start_first_run, warm_up
 from recsys_core.server.weighing import footprint
 
-__all__ = ["QUEUE", "STORE", "Cause", "Job", "Loss", "Reservation", "Stopped", "footprint", "sample_runs", "warm_up"]
+__all__ = [
+    "QUEUE",
+    "STORE",
+    "Cause",
+    "Job",
+    "Loss",
+    "Reservation",
+    "Stopped",
+    "footprint",
+    "sample_runs",
+    "start_first_run",
+    "warm_up",
+]

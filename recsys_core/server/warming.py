@@ -1,11 +1,14 @@
-"""Compiles the remaining kernels in the background, so that no visitor waits for that."""
+"""Work in the background that no visitor should have to wait for: the first run, and the remaining kernels."""
 
 import threading
+from contextlib import suppress
 from functools import cache
 
 from recsys_core.algorithms import ALGORITHMS
-from recsys_core.data import load_sample
+from recsys_core.data import first_sample, load_sample
+from recsys_core.errors import DataError, TrainingError
 from recsys_core.evaluation import fit
+from recsys_core.server import sample_runs
 
 _DELAY_SECONDS = 1.5  # compiling holds the interpreter, so the first page goes first
 
@@ -24,3 +27,14 @@ def warm_up() -> None:
     timer = threading.Timer(_DELAY_SECONDS, _compile_kernels)
     timer.daemon = True
     timer.start()
+
+
+@cache
+def start_first_run() -> None:
+    """While the browser is still loading."""
+    threading.Thread(target=_train_first_run, name="tastemap-first-run", daemon=True).start()
+
+
+def _train_first_run() -> None:
+    with suppress(DataError, TrainingError):  # a course's file: the page that asks for it says what is wrong
+        sample_runs.first_run(first_sample())

@@ -25,6 +25,12 @@ def equip_charts() -> None:
     tools(key="chart_toolbar")
 
 
+def preload_charts() -> None:
+    """The browser takes most of a second to load Plotly, which it can spend while the visitor waits or reads."""
+    st.html("<style>:has(> .st-key-preload) { display: none; }</style>")
+    st.container(key="preload").plotly_chart(go.Figure(layout={"template": "none"}), alt="Nothing")
+
+
 def chart(figure: go.Figure, alt: str, key: str | None = None) -> None:
     """`alt` is also the title and the file name of the saved image."""
     st.plotly_chart(figure, config=_CONFIG, key=key, alt=alt)

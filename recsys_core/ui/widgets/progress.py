@@ -5,10 +5,10 @@ import time
 import streamlit as st
 
 from recsys_core.evaluation import Training, Tuning
-from recsys_core.explain import most_active, named
+from recsys_core.explain import most_active
 from recsys_core.server import QUEUE, Job
+from recsys_core.ui.widgets.charts import preload_charts
 from recsys_core.ui.widgets.curves import show_curve, show_tuning
-from recsys_core.ui.widgets.lists import item_table
 from recsys_core.ui.widgets.text import aside
 from recsys_core.workspace import Project, Workspace
 
@@ -44,7 +44,8 @@ def show_progress(workspace: Workspace, job: Job, with_chart: bool = False) -> N
 
 
 def show_wait(project: Project) -> None:
-    """For a server that has just woken. The table also has the browser fetch its code while the kernels compile."""
+    """For a server that has just woken."""
     data, words = project.data, project.words
     st.markdown(f":material/hourglass_top: Training a first model. Meanwhile, the best-known {words.items}:")
-    item_table(named(data.items, most_active(data.item_counts, 5)), words.item)
+    st.text("\n".join(data.items.labels[most_active(data.item_counts, 5)]))
+    preload_charts()
