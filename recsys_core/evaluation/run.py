@@ -3,25 +3,24 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple, TypeVar, TypeVarTuple, cast
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from recsys_core.algorithms import Algorithm, trained
 from recsys_core.data import Words
 from recsys_core.evaluation.choosing import Choice
+from recsys_core.evaluation.deriving import Deriving
 from recsys_core.evaluation.exam import Assessment, Exam
 from recsys_core.evaluation.measures import LIST_LENGTH
 from recsys_core.evaluation.metrics import mean_and_margin
 from recsys_core.evaluation.trial import Trial
 from recsys_core.evaluation.verdicts import Verdict, judge
 from recsys_core.limits import Cost
-from recsys_core.models import Model, NeighbourModel
+from recsys_core.models import Model
 
-Made = TypeVar("Made")
-Arguments = TypeVarTuple("Arguments")
 _CURVE_POINTS = 16
 
 
@@ -41,7 +40,7 @@ class CurvePoint(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class Run(Deriving):
     trial: Trial
     algorithm: Algorithm
     seed: int
@@ -51,7 +50,6 @@ class Run:
     verdict: Verdict
     seconds: float  # of training and testing, without the time spent on the curve
     rehearsed: Model | None = None  # the twin that the curves followed, while there is memory for it
-    _derived: dict[Hashable, object] = field(default_factory=dict, init=False)
 
     @property
     def words(self) -> Words:
@@ -67,20 +65,11 @@ class Run:
         choice = self.trial.auto_choice(self.seed)
         return choice if choice and choice.algorithm == self.algorithm else None
 
-    def derived(self, make: Callable[[Run, *Arguments], Made], *arguments: *Arguments) -> Made:
-        """`make(run, *arguments)`, worked out once: a map, a refit or the like. `make` is a module's function."""
-        key, kept = (make, *arguments), self._derived
-        return cast(Made, kept[key] if key in kept else kept.setdefault(key, make(self, *arguments)))
-
-    def has_derived(self, make: Callable[[Run, *Arguments], object], *arguments: *Arguments) -> bool:
-        return (make, *arguments) in self._derived
-
-    def forget_what_can_be_remade(self) -> None:
-        """Frees memory and changes no result."""
-        object.__setattr__(self, "_derived", {})
+    def forget_what_can_be_remade(self, is_heavy: Callable[[object], bool]) -> None:
+        super().forget_what_can_be_remade(is_heavy)
         object.__setattr__(self, "rehearsed", None)
-        if isinstance(self.model, NeighbourModel):
-            self.model.item_slabs.clear()
+        self.model.forget_caches()
+        self.trial.forget_what_can_be_remade(is_heavy)
 
     def refit(self) -> Model:
         """The same method trained on every row, for lists that are meant for use."""

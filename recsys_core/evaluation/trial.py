@@ -12,6 +12,7 @@ import numpy as np
 from recsys_core.algorithms import Algorithm, trained
 from recsys_core.data import Dataset, Split
 from recsys_core.evaluation.choosing import AUTO, Choice, choose, is_open, yardstick_names
+from recsys_core.evaluation.deriving import Deriving
 from recsys_core.evaluation.exam import Assessment, Exam
 from recsys_core.evaluation.goal import Goal
 from recsys_core.evaluation.measures import DECIDING, LIST_LENGTH, MEASURES, Subject
@@ -30,7 +31,7 @@ class Yardstick(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class Trial(Deriving):
     split: Split
     goal: Goal = field(default_factory=Goal)
     _choices: dict[Hashable, Choice] = field(default_factory=dict, init=False)
@@ -51,6 +52,10 @@ class Trial:
     @cached_property
     def rehearsal(self) -> Rehearsal:
         return Rehearsal(self.split, self.goal)
+
+    def forget_what_can_be_remade(self, is_heavy: Callable[[object], bool]) -> None:
+        super().forget_what_can_be_remade(is_heavy)
+        vars(self).pop("rehearsal", None)
 
     @cached_property
     def test(self) -> Exam:

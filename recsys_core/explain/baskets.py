@@ -13,7 +13,7 @@ from scipy import sparse, special
 from recsys_core.compute import spans
 from recsys_core.data import Dataset, Rules
 from recsys_core.errors import DataError
-from recsys_core.evaluation import Run
+from recsys_core.evaluation import Trial
 from recsys_core.models import check_length
 
 FEWEST_ORDERS = 5
@@ -97,9 +97,9 @@ def _surprise(both: np.ndarray, first: np.ndarray, second: np.ndarray, total: in
     return 2 * (entropy(first, total - first, second, total - second) - cells - entropy(float(total)))
 
 
-def baskets_of(run: Run) -> Baskets | None:
+def baskets_of(trial: Trial) -> Baskets | None:
     """Of all the rows, since they are counted and not predicted."""
-    return Baskets.of(run.trial.split.data)
+    return Baskets.of(trial.split.data)
 
 
 def together(data: Dataset, item: Any, n: int = 10, **rules: Any) -> pd.DataFrame:

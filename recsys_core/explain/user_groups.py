@@ -11,7 +11,7 @@ import pandas as pd
 from recsys_core.algorithms import checked_seed
 from recsys_core.data import NO_RULES, Dataset, Rules, Words, likely_fees, money, net_spend
 from recsys_core.errors import DataError
-from recsys_core.evaluation import Run
+from recsys_core.evaluation import Trial
 from recsys_core.explain.clustering import cluster_users
 from recsys_core.explain.people import most_active
 from recsys_core.explain.regions import Marks
@@ -104,9 +104,9 @@ def grouping_cost(data: Dataset) -> Cost:
     return Cost(0.5 + 2e-7 * len(data), 20e6 + 40 * len(data) + 400 * len(data.users))
 
 
-def groups_of(run: Run) -> list[Group]:
+def groups_of(trial: Trial) -> list[Group]:
     """Of all the rows, so that the page, the report and the download agree with each other and with the books."""
-    return find_groups(run.trial.split.data, run.trial.goal.rules)
+    return find_groups(trial.split.data, trial.goal.rules)
 
 
 def firmness(found: list[Group]) -> str:

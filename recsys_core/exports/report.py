@@ -70,7 +70,7 @@ def report_bytes(run: Run, saved: SavedRun, receipt: Receipt | None) -> bytes:
         reach=summary.reach(run),
         restrictions=summary.restrictions(run),
         worth=run.derived(worth_of),
-        groups=run.derived(groups_of),
+        groups=run.trial.derived(groups_of),
         quality_charts=_quality_charts(run),
         measures=beside_yardsticks(run),
         examples=[_example(run, user) for user in typical_users(split, _EXAMPLES)],

@@ -29,6 +29,8 @@ class FactorMethod(Method, Protocol):
 class FactorModel(Model):
     """score = biases + unit × w·h"""
 
+    _LARGE_CACHES = ("user_factors", "item_factors", "_item_side")
+
     algorithm: FactorMethod
     w: np.ndarray
     h: np.ndarray

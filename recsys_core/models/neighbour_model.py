@@ -12,7 +12,7 @@ from recsys_core.compute import run_tasks, spans
 from recsys_core.data import Dataset
 from recsys_core.models.biases import Centring
 from recsys_core.models.history import History
-from recsys_core.models.kernels.neighbours import SLAB_ROWS, sum_neighbours
+from recsys_core.models.kernels.neighbours import POSITION_MASK, SLAB_ROWS, sum_neighbours, unpack
 from recsys_core.models.method import Method
 from recsys_core.models.model import Model
 from recsys_core.models.similarity import Similarity, Slab, running_sums
@@ -58,6 +58,9 @@ class NeighbourModel(Model):
     among_items: Similarity
     # Every user's list needs the neighbours of every item, so those are kept while they fit the budget.
     item_slabs: dict[int, Slab] = field(default_factory=dict)
+
+    def forget_caches(self) -> None:
+        self.item_slabs.clear()
 
     @property
     def by_users(self) -> bool:
@@ -166,18 +169,25 @@ class NeighbourModel(Model):
             unsupported = np.abs(scores) <= _POPULARITY_CEILING * trend
         return unsupported | ~self.covers(users, items)
 
+    def _nearest(self, rows: np.ndarray) -> list[np.ndarray]:
+        """The keys of each row's neighbours, from the kept lists where all are there."""
+        kept = [slab for row in rows.tolist() if (slab := self.item_slabs.get(row - row % SLAB_ROWS))]
+        if len(kept) == len(rows):
+            return [slab.keys_of(place) for slab, place in zip(kept, rows % SLAB_ROWS, strict=True)]
+        made = run_tasks(lambda span: self.similarity.slab(rows[span], self._listed), spans(len(rows), SLAB_ROWS))
+        return [slab.keys_of(place) for slab in made for place in range(len(slab.starts) - 1)]
+
     def _votes(self, user: int, items: np.ndarray) -> Iterator[_Votes]:
         """For each item, the neighbours that have a say in the user's score."""
-        lists = self.similarity.table(np.array([user]) if self.by_users else items, self._listed)
-        for place, item in enumerate(items):
-            listed, entries = (
-                slice(*lists.indptr[0 if self.by_users else place :][:2]),
-                self._voters.entries(item if self.by_users else user),
-            )
-            voters, votes = self._voters.columns[entries], self._voters.values[entries].astype(float)
-            voted = np.flatnonzero(np.isin(lists.indices[listed], voters))[: self.algorithm.neighbors]
-            others, similarity = lists.indices[listed][voted], lists.data[listed][voted].astype(float)
-            values = votes[np.searchsorted(voters, others)]
+        lists = self._nearest(np.array([user])) * len(items) if self.by_users else self._nearest(items)
+        cast_by = np.full(len(self.similarity), np.nan)
+        for item, keys in zip(items, lists, strict=True):
+            entries = self._voters.entries(item if self.by_users else user)
+            voters = self._voters.columns[entries]
+            cast_by[voters] = self._voters.values[entries]
+            others, nearness = unpack(keys[~np.isnan(cast_by[keys & POSITION_MASK])][: self.algorithm.neighbors])
+            values, similarity = cast_by[others], nearness.astype(float)
+            cast_by[voters] = np.nan
             weight = np.abs(similarity).sum() + self.algorithm.damping if self.predicts_ratings else 1
             yield _Votes(others, similarity * values / (weight or 1), similarity, values)
 
@@ -185,20 +195,16 @@ class NeighbourModel(Model):
         """A neighbour's vote is shared among the items that make them alike."""
         entries = self.by_user.entries(user)
         own, values = self.by_user.columns[entries], self.by_user.values[entries]
-        table = np.zeros((len(items), len(own)))
+        shares = np.zeros((len(items), len(self.similarity) if self.by_users else len(own)))
+        for row, votes in zip(shares, self._votes(user, items), strict=True):
+            row[votes.others if self.by_users else np.searchsorted(own, votes.others)] = votes.shares
         if not self.by_users:
-            for row, votes in zip(table, self._votes(user, items), strict=True):
-                row[np.searchsorted(own, votes.others)] = votes.shares
-            return table
-        theirs = self._voters.matrix(len(self.train.users))[own].T.tocsr()
-        theirs.data = (
-            np.ones_like(theirs.data) if self.similarity.rule.ignore_values else theirs.data * values[theirs.indices]
-        )
-        for row, votes in zip(table, self._votes(user, items), strict=True):
-            common = theirs[votes.others]
-            likeness = common.sum(1)
-            row[:] = (votes.shares / np.where(likeness, likeness, np.inf)) @ common
-        return table
+            return shares
+        common = self._voters.matrix(len(self.train.users))[own].astype(float)
+        weights = np.repeat(values, np.diff(common.indptr))
+        common.data = np.ones_like(common.data) if self.similarity.rule.ignore_values else common.data * weights
+        likeness = common.sum(0)
+        return (common @ (shares / np.where(likeness, likeness, np.inf)).T).T
 
     def _terms(self, user: int, item: int) -> list[Term]:
         row, (others, shares, similarity, values) = (

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -27,6 +27,8 @@ _LOG_ODDS_IN_UNIT = 3.0
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Scorer(ABC):
+    _LARGE_CACHES: ClassVar[tuple[str, ...]] = ("item_similarity",)
+
     algorithm: Method
     train: Dataset
     epoch: int = 1
@@ -37,6 +39,11 @@ class Scorer(ABC):
     @property
     def predicts_ratings(self) -> bool:
         return self.algorithm.predicts_ratings(self.train.kind)
+
+    def forget_caches(self) -> None:
+        """Frees the large arrays that are quick to make again."""
+        for name in self._LARGE_CACHES:
+            vars(self).pop(name, None)
 
     @property
     def known(self) -> Dataset:

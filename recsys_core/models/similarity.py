@@ -47,6 +47,9 @@ class Slab(NamedTuple):
     starts: np.ndarray
     keys: np.ndarray
 
+    def keys_of(self, row: int) -> np.ndarray:
+        return self.keys[self.starts[row] : self.starts[row + 1]]
+
 
 def running_sums(count: int) -> np.ndarray:
     return padded(1, 4 * count)[0, : 4 * count].reshape(count, 4)

@@ -5,9 +5,10 @@ from __future__ import annotations
 import logging
 import threading
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, IntEnum, auto
 from typing import Protocol
+from weakref import WeakKeyDictionary
 
 from recsys_core.data import loaded_samples
 from recsys_core.limits import MEGABYTE, app_limits
@@ -18,6 +19,7 @@ _SWEEP_SECONDS = 20
 _LARGE_SHARE = 0.1  # of the total budget
 _PROMISED_SHARE = 0.9  # the rest is for files that wait to be read, and for runs that turn out larger than usual
 _AT_WORK_SECONDS = 300
+_RELOAD_SECONDS = 30  # a tab that is loading again has no connection, and has not left
 
 
 class Loss(IntEnum):
@@ -59,12 +61,16 @@ class Store:
         self._tenants: dict[str, Tenant] = {}
         self._lock = threading.RLock()
         self._sweeper: threading.Thread | None = None
+        # Weighing everybody is slow. Between weighings, what each has gained is added, which errs on the high side.
+        self._total = 0
+        self._sizes: WeakKeyDictionary[Tenant, int] = WeakKeyDictionary()
 
     def add(self, tenant: Tenant) -> None:
         with self._lock:
             self._tenants[tenant.key] = tenant
             if self._sweeper is None:
                 keep_heap_small()
+
                 self._sweeper = threading.Thread(target=self._sweep_for_ever, name="tastemap-sweeper", daemon=True)
                 self._sweeper.start()
 
@@ -84,14 +90,19 @@ class Store:
     def enforce_budgets(self, grown: Tenant | None = None) -> None:
         """Call when a visitor has taken on something heavy. What they have on screen stays."""
         limits = app_limits()
+        budget = limits.total_mb * MEGABYTE
         with self._lock:
             if grown:
                 steps = [(grown, loss) for loss in Loss if loss < Loss.EVERYTHING]
-                _shrink([grown], steps, limits.visitor_mb * MEGABYTE, Cause.OWN_BUDGET)
+                size = _shrink([grown], steps, limits.visitor_mb * MEGABYTE, Cause.OWN_BUDGET)
+                self._total += max(0, size - self._sizes.get(grown, 0))
+                self._sizes[grown] = size
+                if self._total <= budget:
+                    return
             tenants = list(self._tenants.values())
-            if _size(tenants) > limits.total_mb * MEGABYTE:
-                steps = [step for step in _in_fair_order(tenants) if step != (grown, Loss.EVERYTHING)]
-                _shrink(tenants, steps, limits.total_mb * MEGABYTE, Cause.TOTAL_BUDGET)
+            in_order = (step for step in _in_fair_order(tenants) if step != (grown, Loss.EVERYTHING))
+            self._total = _shrink(tenants, in_order, budget, Cause.TOTAL_BUDGET)
+            self._sizes = WeakKeyDictionary()
 
     def evict_idle(self, now: float) -> None:
         with self._lock:
@@ -115,31 +126,36 @@ class Store:
             self.sweep()
 
 
+def _is_there(tenant: Tenant) -> bool:
+    return tenant.is_connected() or time.monotonic() - tenant.last_seen < _RELOAD_SECONDS
+
+
 def _is_at_work(tenant: Tenant) -> bool:
-    return tenant.is_connected() and time.monotonic() - tenant.last_seen < _AT_WORK_SECONDS
+    return _is_there(tenant) and time.monotonic() - tenant.last_seen < _AT_WORK_SECONDS
 
 
-def _in_fair_order(tenants: Sequence[Tenant]) -> list[tuple[Tenant, Loss]]:
+def _in_fair_order(tenants: Sequence[Tenant]) -> Iterator[tuple[Tenant, Loss]]:
     """The large, then the small; in each the disconnected first. What is on a screen goes last."""
     sizes = {tenant.key: _size([tenant]) for tenant in tenants}
     large = _LARGE_SHARE * app_limits().total_mb * MEGABYTE
 
     def place(step: tuple[Tenant, Loss]) -> tuple[int, ...]:
         tenant, loss = step
-        size, connected = sizes[tenant.key], tenant.is_connected()
+        size, connected = sizes[tenant.key], _is_there(tenant)
         empties_a_screen = connected and loss is Loss.EVERYTHING
         return empties_a_screen, empties_a_screen and _is_at_work(tenant), size < large, connected, loss, -size
 
-    return sorted(((tenant, loss) for tenant in tenants for loss in Loss), key=place)
+    yield from sorted(((tenant, loss) for tenant in tenants for loss in Loss), key=place)
 
 
-def _shrink(tenants: Sequence[Tenant], steps: Iterable[tuple[Tenant, Loss]], budget: float, cause: Cause) -> None:
-    if _size(tenants) <= budget:
-        return
+def _shrink(tenants: Sequence[Tenant], steps: Iterable[tuple[Tenant, Loss]], budget: int, cause: Cause) -> int:
+    """Returns the size that is left."""
+    if (size := _size(tenants)) <= budget:
+        return size
     for tenant in tenants:
         tenant.forget_caches()
     excess = _size(tenants) - budget
-    for tenant, loss in steps:
+    for tenant, loss in steps if excess > 0 else ():
         while excess > 0:
             before = _size([tenant])
             if not tenant.give_up(loss, cause):
@@ -147,6 +163,7 @@ def _shrink(tenants: Sequence[Tenant], steps: Iterable[tuple[Tenant, Loss]], bud
             # Weighing everybody is slow, so it waits until enough seems freed. A shared run frees nothing.
             if (excess := excess - before + _size([tenant])) <= 0:
                 excess = _size(tenants) - budget
+    return budget + excess
 
 
 def _size(tenants: Sequence[Tenant]) -> int:

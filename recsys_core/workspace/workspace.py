@@ -9,17 +9,19 @@ import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import partial
 from typing import Any, NamedTuple
 
 from recsys_core.data import SAMPLES, Dataset, first_sample
 from recsys_core.errors import DataError, TrainingError
-from recsys_core.evaluation import Recipe
-from recsys_core.limits import Cost
+from recsys_core.evaluation import Recipe, Run
+from recsys_core.limits import MEGABYTE, Cost
 from recsys_core.server import QUEUE, STORE, Cause, Job, Loss, Stopped, footprint
 from recsys_core.workspace.arrivals import Arrivals
 from recsys_core.workspace.download import Download
 from recsys_core.workspace.project import Project, bytes_needed, free_name
 
+_FETCH_SECONDS = 10  # by then a browser has asked for a file, and a transfer that has begun goes on
 _BUNDLED_SAMPLE = "films"
 _REDO = "The settings of your runs are kept: redo them from the Train page."
 _UPLOAD_AGAIN = (
@@ -202,9 +204,12 @@ class Workspace:
 
     def forget_caches(self) -> None:
         self.arrivals.parsed = None
+        for download in self.downloads:
+            if download.offered and time.monotonic() - download.offered > _FETCH_SECONDS:
+                self.drop_download(download)
         for project in list(self.projects.values()):
-            for run in project.runs.values():
-                run.forget_what_can_be_remade()
+            for run in list(project.runs.values()):
+                run.forget_what_can_be_remade(partial(_is_heavy, run))
 
     def give_up(self, loss: Loss, cause: Cause) -> bool:
         for project in list(self.projects.values()):
@@ -252,6 +257,11 @@ def _explained(error: Exception) -> str | None:
         return None
     logging.getLogger(__name__).error("A job failed", exc_info=error)
     return "Something went wrong inside Tastemap. Your earlier work is safe."
+
+
+def _is_heavy(run: Run, derived: object) -> bool:
+    data = run.trial.split.data
+    return footprint(derived, (run, run.model, run.trial, run.trial.train, data, data.users, data.items)) > MEGABYTE
 
 
 def _is_worked_on(project: Project) -> bool:

@@ -140,7 +140,7 @@ def _user_panel(visit: Visit, run: Run, plane: Plane, user: int, filters: Filter
 
 
 def _show_buyers(visit: Visit, run: Run, item: int) -> None:
-    has_orders = run.derived(baskets_of) is not None
+    has_orders = run.trial.derived(baskets_of) is not None
     *partners, left, right = st.columns([30, 38, 32] if has_orders else [55, 45], gap="medium")
     for column in partners:
         with column:

@@ -30,11 +30,11 @@ _STYLE = """<style>
 def found_groups(run: Run) -> list[Group]:
     """Empty where the data is too small for groups, or the server has no room to find them."""
     cost = grouping_cost(run.trial.split.data)
-    if run.has_derived(groups_of) or cost.seconds < _UNQUEUED_SECONDS:
-        return run.derived(groups_of)
+    if run.trial.has_derived(groups_of) or cost.seconds < _UNQUEUED_SECONDS:
+        return run.trial.derived(groups_of)
     try:
         with st.spinner("Finding the groups…"):
-            return tasks.wait_for(partial(run.derived, groups_of), cost)
+            return tasks.wait_for(partial(run.trial.derived, groups_of), cost)
     except TrainingError as error:
         st.caption(str(error))
         return []
@@ -64,7 +64,7 @@ def offer_groups(visit: Visit, run: Run, form: sizes.Format) -> None:
 
 
 def _table(run: Run) -> pd.DataFrame:
-    return group_table(run.trial.split.data, run.derived(groups_of))
+    return group_table(run.trial.split.data, run.trial.derived(groups_of))
 
 
 def _card(group: Group, run: Run) -> str:

@@ -15,7 +15,7 @@ def _allowed(run: Run) -> np.ndarray | None:
 
 
 def show_together(run: Run, item: int, length: int = 5) -> None:
-    if (baskets := run.derived(baskets_of)) is None:
+    if (baskets := run.trial.derived(baskets_of)) is None:
         return
     found, words = baskets.partners(np.array([item]), length, run.derived(_allowed)), run.words
     title = "Found together" if words.acted == PLAIN_WORDS.acted else f"{words.acted.title()} together"

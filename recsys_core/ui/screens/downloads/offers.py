@@ -83,7 +83,7 @@ def show_lists(visit: Visit, run: Run, form: sizes.Format) -> None:
         _describe(f"Up to {options.length} each, for a shelf of “you may also like”.{narrowed}")
         size = sizes.related_lists_size(run, options)
         offer_table(visit, run, form, "related_items", partial(_related_lists, options), size)
-    if (baskets := run.derived(baskets_of)) is not None:
+    if (baskets := run.trial.derived(baskets_of)) is not None:
         with grid.card(f"In the same orders, for every {words.item}"):
             _describe(f"Up to {options.length} each, with orders, share and lift. Coincidences are left out.{narrowed}")
             size = sizes.together_size(run, baskets, options.length)
@@ -161,7 +161,7 @@ def _related_lists(options: ListOptions, run: Run) -> pd.DataFrame:
 
 
 def _together(options: ListOptions, run: Run) -> pd.DataFrame:
-    baskets = run.derived(baskets_of)
+    baskets = run.trial.derived(baskets_of)
     assert baskets is not None
     return together_table(run.trial.split.data, baskets, options)
 
