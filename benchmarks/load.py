@@ -61,7 +61,7 @@ def attend(address: str, number: int, upload: bytes | None, until: float, pause:
         think(), visitor.open("train")
         runs = list(visitor.widget("Run").options)
         visitor.reload()
-        if list(visitor.widget("Run").options) != runs:
+        if list(visitor.widget("Run").options) != runs and not visitor.shows("It freed earlier runs"):
             visitor.errors.append("A reload changed a visitor's runs")
     visitor.close()
     return visitor, trainings
@@ -86,6 +86,8 @@ def main() -> None:
         for name, seconds in (("page answers", answers), ("waits from Train to the verdict", waits)):
             middle, high, most = np.quantile(seconds, [0.5, 0.95, 1])
             print(f"{len(seconds)} {name}: median {middle:.2f} s, 95% within {high:.2f} s, slowest {most:.2f} s")
+        freed = sum(visitor.shows("It freed earlier runs") for visitor in visitors)
+        print(f"Visitors told that earlier runs were freed: {freed}")
         print(f"Memory: idle {idle:.0f} MB, peak {megabytes(server.pid, 'VmHWM'):.0f} MB", flush=True)
 
 

@@ -2,14 +2,13 @@
 
 import numpy as np
 
-from recsys_core.compute import checkpoint, spans
+from recsys_core.compute import checkpoint, kernel
 
 _PERPLEXITY = 14
 _SMALL_MAPS = 0.6  # fewer points get a lower perplexity, or each island would shrink to a spot
 _LINKS = 30
 # Steps, the factor on attraction and the momentum. Strong attraction first lets islands form and pass each other.
 _PHASES = ((60, 6.0, 0.5), (60, 2.0, 0.8), (130, 1.0, 0.8))
-_CACHED_CELLS = 2**17
 
 
 def embed(likeness: np.ndarray, seed: int) -> np.ndarray:
@@ -21,21 +20,59 @@ def embed(likeness: np.ndarray, seed: int) -> np.ndarray:
     keys, which = np.unique(np.append(own * count + others.ravel(), others.ravel() * count + own), return_inverse=True)
     (first, second), pull = np.divmod(keys, count), np.bincount(which, np.tile(pull.ravel(), 2)).astype(np.float32)
     pull /= pull.sum()
-    starts = np.searchsorted(first, np.arange(count))
+    starts = np.searchsorted(first, np.arange(count + 1))
 
     points = _first_guess(likeness, rng)
-    velocity, gains = np.zeros_like(points), np.ones_like(points)
+    velocity, gains, push = np.zeros_like(points), np.ones_like(points), np.empty_like(points)
     for steps, exaggeration, momentum in _PHASES:
         checkpoint()
-        rate = np.float32(count / exaggeration)
-        for _ in range(steps):
-            gaps = points.take(first, axis=1) - points.take(second, axis=1)
-            gaps *= pull / (1 + gaps[0] ** 2 + gaps[1] ** 2)
-            gradient = np.float32(exaggeration) * np.add.reduceat(gaps, starts, axis=1) - _repulsion(points)
-            gains = np.where(gradient * velocity < 0, gains + 0.2, np.maximum(gains * 0.8, 0.01))
-            velocity = momentum * velocity - rate * gains * gradient
-            points += velocity
+        links = starts, second, np.float32(exaggeration) * pull
+        _descend(points, velocity, gains, push, *links, steps, count / exaggeration, momentum)
     return points.T.astype(float)
+
+
+@kernel
+def _descend(
+    points: np.ndarray,
+    velocity: np.ndarray,
+    gains: np.ndarray,
+    push: np.ndarray,
+    starts: np.ndarray,
+    linked: np.ndarray,
+    pull: np.ndarray,
+    steps: int,
+    rate: float,
+    momentum: float,
+) -> None:
+    """Points are shaped 2 × count. All steps are one call, since on a busy server each return to Python is a wait."""
+    count, one = points.shape[1], np.float32(1)
+    for _ in range(steps):
+        total = 1e-6
+        for i in range(count):
+            near = across = up = np.float32(0)
+            for j in range(count):
+                dx, dy = points[0, i] - points[0, j], points[1, i] - points[1, j]
+                closeness = one / (one + dx * dx + dy * dy)
+                near += closeness
+                across += closeness * closeness * dx
+                up += closeness * closeness * dy
+            push[0, i], push[1, i] = across, up
+            total += float(near) - 1
+        for i in range(count):
+            push[0, i] /= total
+            push[1, i] /= total
+            for link in range(starts[i], starts[i + 1]):
+                dx, dy = points[0, i] - points[0, linked[link]], points[1, i] - points[1, linked[link]]
+                strength = pull[link] / (one + dx * dx + dy * dy)
+                push[0, i] -= strength * dx
+                push[1, i] -= strength * dy
+        for axis in range(2):
+            for i in range(count):
+                gain = gains[axis, i]
+                gain = gain + 0.2 if push[axis, i] * velocity[axis, i] > 0 else gain * 0.8
+                gains[axis, i] = gain if gain > 0.01 else 0.01
+                velocity[axis, i] = momentum * velocity[axis, i] + rate * gains[axis, i] * push[axis, i]
+                points[axis, i] += velocity[axis, i]
 
 
 def _links(likeness: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -64,18 +101,3 @@ def _first_guess(likeness: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         axes = np.linalg.qr(centred @ (centred.T @ axes))[0]
     axes = axes * np.sqrt(len(axes)) + 0.01 * rng.standard_normal(axes.shape)
     return np.ascontiguousarray(0.01 * axes.T, np.float32)
-
-
-def _repulsion(points: np.ndarray) -> np.ndarray:
-    count = points.shape[1]
-    squares, ones = (points**2).sum(0), np.ones(count, np.float32)
-    # One matrix product gives 1 + the squared distance of every pair.
-    left, right = np.vstack([-2 * points, squares + 1, ones]).T.copy(), np.vstack([points, ones, squares])
-    sums = np.empty((count, 4), np.float32)
-    for span in spans(count, _CACHED_CELLS // count):
-        closeness = left[span] @ right
-        closeness *= closeness
-        sums[span] = np.reciprocal(closeness, out=closeness) @ right.T
-    # The sum of closeness is that of its square times 1 + the squared distance, which needs no further pass.
-    total = np.einsum("ij,ij->", sums, left, dtype=float) - count
-    return (points * sums[:, 2] - sums[:, :2].T) / np.float32(max(total, 1e-6))

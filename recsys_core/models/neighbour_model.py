@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import ClassVar, NamedTuple, Protocol
 
 import numpy as np
@@ -169,11 +170,16 @@ class NeighbourModel(Model):
             unsupported = np.abs(scores) <= _POPULARITY_CEILING * trend
         return unsupported | ~self.covers(users, items)
 
+    @cached_property
+    def _slab_starts(self) -> np.ndarray:
+        return np.array([span.start for span in spans(len(self.items), SLAB_ROWS)])
+
     def _nearest(self, rows: np.ndarray) -> list[np.ndarray]:
         """The keys of each row's neighbours, from the kept lists where all are there."""
-        kept = [slab for row in rows.tolist() if (slab := self.item_slabs.get(row - row % SLAB_ROWS))]
+        firsts = self._slab_starts[np.searchsorted(self._slab_starts, rows, "right") - 1]
+        kept = [slab for first in firsts.tolist() if (slab := self.item_slabs.get(first))]
         if len(kept) == len(rows):
-            return [slab.keys_of(place) for slab, place in zip(kept, rows % SLAB_ROWS, strict=True)]
+            return [slab.keys_of(place) for slab, place in zip(kept, rows - firsts, strict=True)]
         made = run_tasks(lambda span: self.similarity.slab(rows[span], self._listed), spans(len(rows), SLAB_ROWS))
         return [slab.keys_of(place) for slab in made for place in range(len(slab.starts) - 1)]
 

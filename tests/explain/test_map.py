@@ -6,7 +6,7 @@ import pytest
 from sklearn.neighbors import NearestNeighbors
 
 import recsys_core as rc
-from recsys_core.explain.embedding import _repulsion
+from recsys_core.explain.embedding import _descend
 from recsys_core.explain.people import example_user, list_of
 from recsys_core.explain.places import lay_out, map_of
 from recsys_core.figures.maps import Spotlight, taste_map
@@ -29,12 +29,21 @@ def test_the_film_map_keeps_neighbours_and_has_named_places():
     pd.testing.assert_frame_equal(table, rc.taste_map(model))
 
 
-def test_the_repulsion_is_that_of_the_paper():
-    points = np.random.default_rng(0).normal(0, 5, (40, 2))
-    gaps = points[:, None] - points
-    closeness = (1 - np.eye(40)) / (1 + (gaps**2).sum(2))
-    expected = (closeness[..., None] ** 2 * gaps).sum(1) / closeness.sum()
-    np.testing.assert_allclose(_repulsion(points.T.astype(np.float32)).T, expected, atol=1e-6)
+def test_a_step_goes_down_the_slope_of_the_divergence():
+    rng, count = np.random.default_rng(0), 12
+    points, wanted = rng.normal(0, 2, (2, count)), rng.random((count, count)) * (1 - np.eye(count))
+    wanted = (wanted + wanted.T) / (2 * wanted.sum())
+
+    def divergence(at):
+        closeness = 1 / (1 + ((at[:, :, None] - at[:, None]) ** 2).sum(0))
+        return -(wanted * np.log(closeness / (closeness.sum() - count))).sum()
+
+    nudges = 1e-5 * np.eye(2 * count).reshape(-1, 2, count)
+    slope = np.array([divergence(points + nudge) - divergence(points - nudge) for nudge in nudges]) / 2e-5
+    moved = points.astype(np.float32)
+    links = np.arange(count + 1) * count, np.tile(np.arange(count), count), wanted.ravel().astype(np.float32)
+    _descend(moved, np.zeros_like(moved), np.ones_like(moved), np.empty_like(moved), *links, 1, 1.0, 0.5)
+    np.testing.assert_allclose((points - moved).ravel() / 0.8, slope / 4, atol=1e-6)
 
 
 @pytest.mark.parametrize("name", ["ials", "item_knn", "user_knn", "popularity"])

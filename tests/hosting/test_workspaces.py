@@ -10,6 +10,7 @@ import recsys_core as rc
 from recsys_core.data import SAMPLES
 from recsys_core.evaluation import TuningPlan
 from recsys_core.evaluation.recipe import Recipe
+from recsys_core.explain import map_of
 from recsys_core.limits import app_limits
 from recsys_core.server import store as store_module
 from recsys_core.server.jobs import QUEUE
@@ -163,11 +164,33 @@ def heavy(seed):
 
 def test_past_the_total_budget_the_disconnected_go_first(store, monkeypatch):
     present, gone, also_present = (visitor(store, *heavy(seed)) for seed in range(3))
-    gone.connections = []
+    gone.connections, gone.last_seen = [], gone.last_seen - 60
     monkeypatch.setattr(store_module, "MEGABYTE", 2.5 * footprint(present.project) / app_limits().total_mb)
     store.enforce_budgets()
     assert not gone.projects
     assert all(one.project.run and not one.notices for one in (present, also_present))
+
+
+def test_a_tab_that_is_reloading_keeps_its_screen_while_others_have_earlier_runs(store, monkeypatch):
+    reloading = visitor(store, world(0), Recipe("popularity"))
+    other = visitor(store, world(1), *(Recipe("biased_mf", {"factors": factors}) for factors in (200, 2)))
+    reloading.connections = []
+    for one in (reloading, other):
+        one.forget_caches()
+    total = footprint([reloading.belongings(), other.belongings()])
+    monkeypatch.setattr(store_module, "MEGABYTE", 0.9 * total / app_limits().total_mb)
+    store.enforce_budgets()
+    assert reloading.project.run and not reloading.project.sample and not reloading.notices
+    assert len(other.project.runs) == 1
+
+
+def test_making_room_keeps_a_map_and_changes_no_score(store):
+    workspace = visitor(store, world(), Recipe("biased_mf"))
+    run = workspace.project.run
+    plane, scores, before = map_of(run), run.model.score_rows(np.arange(5)), footprint(run)
+    workspace.forget_caches()
+    assert footprint(run) < before and map_of(run) is plane
+    np.testing.assert_array_equal(run.model.score_rows(np.arange(5)), scores)
 
 
 def test_among_the_connected_the_largest_goes_first_however_recently_seen(store, monkeypatch):
@@ -203,7 +226,7 @@ def test_a_full_server_refuses_a_newcomer_rather_than_empty_an_equal_s_screen(st
     second = uploading(store, monkeypatch, world(1))
     assert "Other visitors" in second.unsettled.reading.problem
     assert not first.project.sample and not first.notices
-    first.connections = []
+    first.connections, first.last_seen = [], first.last_seen - 60
     second.start_over()
     second.catch_up()
     assert not second.unsettled and not second.workspace.project.sample
