@@ -1,10 +1,19 @@
-"""What a visitor can see of a page or a run, in the form that `format_1/` records."""
+"""What a visitor can see of a page or a run, in the form that the `format_` folders record."""
 
 import json
+
+import pytest
 
 from tests.pages.driving import page_text, workspace
 
 LISTED = 5
+# Another kind of processor rounds differently, and SGD carries that forward.
+ROUNDING = 0.004
+
+
+def assert_same(now, then):
+    assert {name: now["measures"][name] for name in then["measures"]} == pytest.approx(then["measures"], abs=ROUNDING)
+    assert len(set(now["list"]) & set(then["list"])) >= len(then["list"]) - 1
 
 
 def figures(run):

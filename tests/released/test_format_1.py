@@ -10,17 +10,10 @@ import pytest
 from recsys_core.paths import APP_ROOT
 from tests.exports.visitors import upload
 from tests.pages.driving import go_to, open_page, page_text
-from tests.released.observing import everything_shown, figures, selected_run
+from tests.released.observing import ROUNDING, assert_same, everything_shown, figures, selected_run
 
 SAVED = Path(__file__).parent / "format_1"
 LINKS, FILES = (json.loads((SAVED / name).read_text("utf-8")) for name in ("links.json", "files.json"))
-# Another kind of processor rounds differently, and SGD carries that forward.
-ROUNDING = 0.004
-
-
-def assert_same(now, then):
-    assert {name: now["measures"][name] for name in then["measures"]} == pytest.approx(then["measures"], abs=ROUNDING)
-    assert len(set(now["list"]) & set(then["list"])) >= len(then["list"]) - 1
 
 
 def test_every_page_has_a_link():
