@@ -10,6 +10,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
@@ -22,14 +23,20 @@ from recsys_core.limits import MEGABYTE
 SHAPES = {
     "1m": (7_000, 10_000, 1_000_000),
     "10m": (70_000, 10_000, 10_000_000),
+    "10m-dated": (70_000, 10_000, 10_000_000),
     "60k-users": (60_000, 5_000, 1_000_000),
 }
-RUNS = {name: ["1m", "10m"] for name in ("biased_mf", "bpr", "ials", "item_knn")} | {"user_knn": ["60k-users"]}
+RUNS = {name: ["1m", "10m"] for name in ("biased_mf", "bpr", "ials", "item_knn")}
+RUNS |= {"user_knn": ["60k-users"], "auto": ["10m-dated"]}
 
 
 def write(path: Path, size: str) -> None:
     data = simulated(*SHAPES[size])
-    csv.write_csv(pa.table({"user": data.user, "item": data.item, "rating": data.value}), path)
+    columns = {"user": data.user, "item": data.item, "rating": data.value}
+    if size.endswith("dated"):
+        seconds = np.random.default_rng(0).integers(0, 2 * 365 * 86_400, len(data))
+        columns["date"] = np.datetime64("2024-01-01T00:00:00") + seconds
+    csv.write_csv(pa.table(columns), path)
 
 
 def measure(name: str, path: Path, kind: str) -> list[float]:

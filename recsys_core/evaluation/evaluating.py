@@ -45,7 +45,10 @@ def evaluate(
             f"The model was trained on all {len(rows):,} of these rows, so they cannot show how well it predicts. "
             "Fit it on split.train, and evaluate it on split.test."
         )
-    exam = Exam.on(train, rows, goal) if trained.all() else Exam.on_held_out(train, rows.subset(~trained), goal)
+    if trained.all():
+        exam = Exam.on(train, rows, goal)
+    else:  # without repeats no known pair is left, so there is no need to look for them again
+        exam = (Exam.on_held_out if goal.repeats else Exam.on)(train, rows.subset(~trained), goal)
     exam.check_reachable(train, goal)
     result = exam.assess(model, k)
     figures = result.figures(k)

@@ -55,8 +55,9 @@ class ListQuality:
         user, own = self.users[row], place[self.lists[row, column]]
         if self.repeats:
             return own
-        taken = np.sort(known.user * np.int64(width) + place[known.item])
-        return own - (np.searchsorted(taken, user * width + own) - known.user_starts[user])
+        keys = np.int32 if len(known.users) * width < 2**31 else np.int64  # narrow keys sort twice as fast
+        taken = np.sort(known.user * keys(width) + place.astype(keys)[known.item])
+        return own - (np.searchsorted(taken, (user * width + own).astype(keys)) - known.user_starts[user])
 
     def roc(self, points: int = 201) -> tuple[np.ndarray, np.ndarray]:
         """The mean of the users' ROC curves, whose area is the mean AUC. A tie is a slope."""

@@ -98,6 +98,12 @@ class NeighbourModel(Model):
         """Item kNN walks all its lists once for each block, so it wants blocks as large as memory allows."""
         return max(32, max(2**23, 2 * len(data)) // len(data.items))
 
+    def ranking_order(self, users: np.ndarray) -> np.ndarray | None:
+        """Busy users find their nearest rated items early in a list, so a block of them can skip the rest."""
+        if self.by_users or len(users) <= self.block_of_users(self.train):
+            return None
+        return np.argsort(-self.known.user_counts[users], kind="stable")
+
     def prepare_to_rank(self, user_count: int) -> int:
         if self.by_users:
             return SLAB_ROWS

@@ -38,7 +38,8 @@ def rank_items(
     repeats: bool = False,
 ) -> Ranking:
     """Top lists from the items seen in training. `allowed` is a mask that narrows those further."""
-    users = users.astype(np.int64)
+    order = model.ranking_order(users)
+    users = (users if order is None else users[order]).astype(np.int64)
     known, (offered, places) = model.known, model.train.catalogue
     barred = np.zeros(0, np.int64) if allowed is None else np.flatnonzero(~allowed[offered])
     # One more user than there are, with no rows, stands for every unknown one.
@@ -71,4 +72,7 @@ def rank_items(
 
     with serial_blas:
         run_tasks(rank, spans(len(users), model.prepare_to_rank(len(users))))
+    if order is not None:
+        for part in (items, scores, hits, rivals):
+            part[order] = part.copy()
     return Ranking(np.append(offered, -1).astype(np.int32)[items], scores, hits, rivals, ranks[:, 1], ranks[:, 2])

@@ -160,6 +160,10 @@ class Scorer(ABC):
             run_tasks(fill, spans(len(users), self.prepare_to_rank(len(users))))
         return table
 
+    def ranking_order(self, users: np.ndarray) -> np.ndarray | None:
+        """A permutation of the users, if their blocks are quicker to score that way."""
+        return None
+
     def prepare_to_rank(self, user_count: int) -> int:
         """Do once what all blocks share, and say how many users a block should hold."""
         return max(32, _CACHE_CELLS // len(self.train.catalogue.items))

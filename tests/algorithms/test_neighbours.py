@@ -93,6 +93,15 @@ def test_item_knn_scores_alike_whether_or_not_its_lists_fit_in_memory(kind, monk
     np.testing.assert_allclose(rc.fit("item_knn", data).scores(), kept, atol=1e-6)
 
 
+@pytest.mark.parametrize("kind", ["ratings", "clicks"])
+def test_item_knn_ranks_alike_in_one_block_of_users_and_in_many(kind, monkeypatch):
+    split = rc.split(noise(90, 200, 0.3, kind=kind))
+    model = rc.fit("item_knn", split.train, neighbors=5)
+    lists, measures = model.recommend(), rc.evaluate(model, split.test)
+    monkeypatch.setattr(type(model), "block_of_users", staticmethod(lambda data: 8))
+    assert model.recommend().equals(lists) and rc.evaluate(model, split.test) == measures
+
+
 @pytest.mark.parametrize("measure", ["pearson", "cosine", "jaccard"])
 @pytest.mark.parametrize("preset", [None, "textbook"])
 def test_item_knn_scores_one_user_as_it_does_all(measure, preset):

@@ -161,7 +161,12 @@ def sum_neighbours(
     """
     enough, one, none = np.float32(most), np.float32(1), np.float32(0)
     for place in range(len(starts) - 1):
+        full = 0  # the columns before this have all the neighbours that they need
         for n in range(starts[place], starts[place + 1]):
+            while full < len(sums) and sums[full, 2] >= enough:
+                full += 1
+            if full == len(sums):
+                break
             other, similarity = keys[n] & POSITION_MASK, _similarity_in(keys[n])
             constant, linear = four(0, abs(similarity), 1, 0), four(similarity, 0, 0, 0)
             for entry in range(np.uint64(votes.starts[other]), np.uint64(votes.starts[other + 1])):
