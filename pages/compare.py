@@ -36,12 +36,12 @@ if section == "tune":
     show_tune(visit, run)
 elif section == "predictions":
     show_predictions(visit, run, own)
+elif section == "folds":
+    show_folds(visit, runs)
 else:
     show_train_all(visit, run, runs)
     if section == "board":
         side_by_side.show_leaderboard(runs, own, visit.view)
-    elif section == "folds":
-        show_folds(visit, runs)
     elif section == "curves":
         side_by_side.show_curves(runs)
     elif section == "settings":

@@ -63,7 +63,7 @@ SAMPLES: dict[str, Sample] = {
     ),
     "orders": Sample(
         title="Shop orders (simulated)",
-        description="A simulated year of orders, with prices, returns and postage: 900 customers and 120 products.",
+        description="A simulated year of orders, with prices and returns: 900 customers, 120 products and a postage line.",
         credit="Simulated for Tastemap. No customer, order or product is real.",
         words=None,
         file="orders.csv.gz",

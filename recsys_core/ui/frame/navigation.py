@@ -35,6 +35,7 @@ _PAGES = {stem: look for section in _SECTIONS.values() for stem, look in section
 _MARGINS = """<style>
 @media (min-width: 900px) { [data-testid="stMainBlockContainer"] { padding: 4rem 2.5rem 4rem; } }
 h1 { padding: 0.5rem 0 0.75rem !important; }
+[data-testid="stSelectbox"] input { text-overflow: ellipsis; }
 </style>"""
 
 

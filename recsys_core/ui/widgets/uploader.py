@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 from streamlit.typing import UploadedFile
 
+from recsys_core.limits import app_limits
 from recsys_core.ui.frame.internals import admit_uploads_in_turn, free_upload
 
 
@@ -30,4 +31,5 @@ def take_upload(label: str, name: str, on_file: Callable[[str, bytes], None], **
             free_upload(file.file_id)
 
     admit_uploads_in_turn()
+    more.setdefault("max_upload_size", app_limits().file_mb)
     st.file_uploader(label, key=key, on_change=take, **more)

@@ -6,7 +6,6 @@ from typing import Any
 import streamlit as st
 
 from recsys_core.data.reading import FILTERS, KEYWORDS, ROLE_KEYWORDS, Guess, Option, Reading
-from recsys_core.limits import app_limits
 from recsys_core.ui.screens.data.preview import show_preview
 from recsys_core.ui.widgets.mirror import mirror
 from recsys_core.ui.widgets.text import aside
@@ -83,7 +82,6 @@ def _show_names_file(intake: Intake, outcome: Outcome) -> None:
             "A table of item ids with their names, and categories if you have them",
             "names",
             lambda name, content: intake.name_items(File.of(name, content)),
-            max_upload_size=app_limits().file_mb,
             disabled=busy,
         )
 
@@ -100,7 +98,6 @@ def _show_test_file(intake: Intake, outcome: Outcome) -> None:
             "A ready-made test set with the same columns, such as u1.test beside u1.base",
             "test",
             lambda name, content: intake.test_on(File.of(name, content)),
-            max_upload_size=app_limits().file_mb,
             disabled=busy,
         )
 

@@ -26,7 +26,6 @@ def show_uploader(intake: Intake) -> None:
         "Your file",
         "upload",
         partial(_receive, intake),
-        max_upload_size=limits.file_mb,
         help=_WHAT_FITS,
     )
     st.caption(
