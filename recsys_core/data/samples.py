@@ -63,7 +63,7 @@ SAMPLES: dict[str, Sample] = {
     ),
     "orders": Sample(
         title="Shop orders (simulated)",
-        description="A simulated year of orders, with prices and returns: 900 customers, 120 products and a postage line.",
+        description="A simulated year of orders, with prices and returns: 900 customers, 120 products and postage.",
         credit="Simulated for Tastemap. No customer, order or product is real.",
         words=None,
         file="orders.csv.gz",

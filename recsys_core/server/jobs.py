@@ -13,6 +13,7 @@ from recsys_core.errors import PastDeadline
 from recsys_core.evaluation import Training, Tuning
 from recsys_core.limits import MEGABYTE, Cost, app_limits, is_local
 from recsys_core.server.allocator import collect_and_return_memory, return_memory
+from recsys_core.server.store import STORE
 
 _WORKERS = 2
 _LONG_SECONDS = 5
@@ -112,6 +113,7 @@ class JobQueue:
             self._running.append(job)
         try:
             if job.cost.bytes > _HEAVY_SHARE * app_limits().job_mb * MEGABYTE:
+                STORE.make_way_for(job.cost.bytes)
                 collect_and_return_memory()  # the budgets count what was freed as gone
             job.started = time.monotonic()
             with supervised(self._supervisor(job, job.started)):

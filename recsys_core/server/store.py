@@ -18,6 +18,7 @@ from recsys_core.server.weighing import footprint
 _SWEEP_SECONDS = 20
 _LARGE_SHARE = 0.1  # of the total budget
 _PROMISED_SHARE = 0.9  # the rest is for files that wait to be read, and for runs that turn out larger than usual
+_UNBORROWED_SHARE = 0.5  # of the memory for jobs: what a job needs beyond it comes out of the total budget
 _AT_WORK_SECONDS = 300
 _RELOAD_SECONDS = 30  # a tab that is loading again has no connection, and has not left
 
@@ -70,7 +71,6 @@ class Store:
             self._tenants[tenant.key] = tenant
             if self._sweeper is None:
                 keep_heap_small()
-
                 self._sweeper = threading.Thread(target=self._sweep_for_ever, name="tastemap-sweeper", daemon=True)
                 self._sweeper.start()
 
@@ -104,6 +104,19 @@ class Store:
             self._total = _shrink(tenants, in_order, budget, Cause.TOTAL_BUDGET)
             self._sizes = WeakKeyDictionary()
 
+    def make_way_for(self, job_bytes: float) -> None:
+        """A full store and the heaviest job do not fit in a host together. No screen is emptied for a job."""
+        limits = app_limits()
+        borrowed = job_bytes - _UNBORROWED_SHARE * limits.job_mb * MEGABYTE
+        if borrowed <= 0:
+            return
+        with self._lock:
+            tenants = list(self._tenants.values())
+            steps = (
+                (one, loss) for one, loss in _in_fair_order(tenants) if loss < Loss.EVERYTHING or not _is_there(one)
+            )
+            _shrink(tenants, steps, max(0, int(limits.total_mb * MEGABYTE - borrowed)), Cause.TOTAL_BUDGET)
+
     def evict_idle(self, now: float) -> None:
         with self._lock:
             for tenant in list(self._tenants.values()):
@@ -127,7 +140,11 @@ class Store:
 
 
 def _is_there(tenant: Tenant) -> bool:
-    return tenant.is_connected() or time.monotonic() - tenant.last_seen < _RELOAD_SECONDS
+    """The large get no time to reload, or closing a tab and uploading again would hold the room twice."""
+    return tenant.is_connected() or (
+        time.monotonic() - tenant.last_seen < _RELOAD_SECONDS
+        and tenant.bytes_on_screen() < _LARGE_SHARE * app_limits().total_mb * MEGABYTE
+    )
 
 
 def _is_at_work(tenant: Tenant) -> bool:

@@ -175,6 +175,7 @@ def test_a_tab_that_is_reloading_keeps_its_screen_while_others_have_earlier_runs
     reloading = visitor(store, world(0), Recipe("popularity"))
     other = visitor(store, world(1), *(Recipe("biased_mf", {"factors": factors}) for factors in (200, 2)))
     reloading.connections = []
+    monkeypatch.setattr(store_module, "_LARGE_SHARE", 1)
     for one in (reloading, other):
         one.forget_caches()
     total = footprint([reloading.belongings(), other.belongings()])
@@ -182,6 +183,17 @@ def test_a_tab_that_is_reloading_keeps_its_screen_while_others_have_earlier_runs
     store.enforce_budgets()
     assert reloading.project.run and not reloading.project.sample and not reloading.notices
     assert len(other.project.runs) == 1
+
+
+def test_a_heavy_job_borrows_from_the_store_but_empties_no_screen(store, monkeypatch):
+    present, gone = (visitor(store, world(seed), Recipe("popularity"), Recipe("mf")) for seed in range(2))
+    gone.connections, gone.last_seen = [], gone.last_seen - 60
+    megabyte = int(1.1 * footprint([present.belongings(), gone.belongings()]) / app_limits().total_mb)
+    monkeypatch.setattr(store_module, "MEGABYTE", megabyte)
+    store.make_way_for(0.5 * app_limits().job_mb * megabyte)
+    assert len(present.project.runs) == len(gone.project.runs) == 2
+    store.make_way_for(app_limits().job_mb * megabyte)
+    assert not gone.projects and not present.project.sample and len(present.project.runs) == 1
 
 
 def test_making_room_keeps_a_map_and_changes_no_score(store):
