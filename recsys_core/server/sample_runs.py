@@ -35,6 +35,10 @@ def has_first_run(sample: str) -> bool:
     return sample in _first_runs
 
 
+def first_runs() -> list[Run]:
+    return list(_first_runs.values())
+
+
 def first_run(sample: str) -> Run:
     """Trained once for the life of the process, so that no page of a sample is ever empty."""
     if sample not in _first_runs:

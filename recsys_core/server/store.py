@@ -13,6 +13,7 @@ from weakref import WeakKeyDictionary
 from recsys_core.data import loaded_samples
 from recsys_core.limits import MEGABYTE, app_limits
 from recsys_core.server.allocator import collect_and_return_memory, keep_heap_small
+from recsys_core.server.sample_runs import first_runs
 from recsys_core.server.weighing import footprint
 
 _SWEEP_SECONDS = 20
@@ -184,8 +185,10 @@ def _shrink(tenants: Sequence[Tenant], steps: Iterable[tuple[Tenant, Loss]], bud
 
 
 def _size(tenants: Sequence[Tenant]) -> int:
+    """Without the samples and their first runs, which stay whatever anybody gives up."""
     samples = [part for data in loaded_samples() for part in (data, data.users, data.items)]
-    return footprint([tenant.belongings() for tenant in tenants], samples)
+    lasting = [part for run in first_runs() for part in (run, run.trial, run.trial.train)]
+    return footprint([tenant.belongings() for tenant in tenants], [*samples, *lasting])
 
 
 STORE = Store()
