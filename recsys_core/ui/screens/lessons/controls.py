@@ -72,13 +72,16 @@ def stepper(view: View, label: str, strides: Mapping[str, int], most: int, defau
 
 def _step_slider(view: View, label: str, most: int, count: int) -> None:
     """A count that the slider did not set gets a new slider: messages under way still carry the old one's value."""
-    if view.get("slider/at") != count:
-        view.set("slider/at", count)
-        view.set("slider/name", uuid4().hex)
-    name = f"slider/{view.get('slider/name')}"
+    name, at = view.get("slider", ("", None))
+    if at != count:
+        view.set("slider", (name := f"slider/{uuid4().hex}", count))  # one entry, since a click can cut a run short
 
     def dragged() -> None:
-        view.set("steps", view.get(name))
-        view.set("slider/at", view.get(name))
+        steps, is_current = view.get(name), view.get("slider", ("", None))[0] == name
+        if is_current:
+            view.set("slider", (name, steps))
+        # After a run that was cut short, Streamlit may report a change of an old slider that nobody moved.
+        if is_current or steps not in (None, count):
+            view.set("steps", steps)
 
     st.slider(label, 0, most, count, key=view.key(name), on_change=dragged, label_visibility="collapsed")
