@@ -73,33 +73,32 @@ def _is_wide_control(guess: Guess) -> bool:
 def _show_names_file(intake: Intake, outcome: Outcome) -> None:
     busy = bool(intake.workspace.job)
     if names := outcome.request.names:
-        with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            aside(f"Names come from {names.name}.")
-            st.button("Remove", size="small", on_click=intake.name_items, args=(None,), disabled=busy)
+        _show_attached("names", f"Names come from {names.name}.", intake.name_items, busy)
         return
     with st.expander("Add item names from a second file", icon=":material/label:"):
-        take_upload(
-            "A table of item ids with their names, and categories if you have them",
-            "names",
-            lambda name, content: intake.name_items(File.of(name, content)),
-            disabled=busy,
-        )
+        label = "A table of item ids with their names, and categories if you have them"
+        _ask_for("names", label, intake.name_items, busy)
 
 
 def _show_test_file(intake: Intake, outcome: Outcome) -> None:
     busy = bool(intake.workspace.job)
     if test := outcome.request.test:
-        with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            aside(f"Runs learn from all of {outcome.request.file.name}, and are tested on {test.name}.")
-            st.button("Remove", key="no_test", size="small", on_click=intake.test_on, args=(None,), disabled=busy)
+        note = f"Runs learn from all of {outcome.request.file.name}, and are tested on {test.name}."
+        _show_attached("test", note, intake.test_on, busy)
         return
     with st.expander("Add a test file", icon=":material/fact_check:"):
-        take_upload(
-            "A ready-made test set with the same columns, such as u1.test beside u1.base",
-            "test",
-            lambda name, content: intake.test_on(File.of(name, content)),
-            disabled=busy,
-        )
+        label = "A ready-made test set with the same columns, such as u1.test beside u1.base"
+        _ask_for("test", label, intake.test_on, busy)
+
+
+def _show_attached(role: str, note: str, attach: Callable[[File | None], None], busy: bool) -> None:
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        aside(note)
+        st.button("Remove", key=f"no_{role}", size="small", on_click=attach, args=(None,), disabled=busy)
+
+
+def _ask_for(role: str, label: str, attach: Callable[[File], None], busy: bool) -> None:
+    take_upload(label, role, lambda name, content: attach(File.of(name, content)), disabled=busy)
 
 
 def show_controls(intake: Intake, guesses: list[Guess], columns: int = 4) -> None:
