@@ -7,7 +7,7 @@ import numpy as np
 
 from recsys_core.algorithms import settings
 from recsys_core.algorithms.algorithm import suited_factors, thinness
-from recsys_core.algorithms.factor_algorithm import FactorAlgorithm
+from recsys_core.algorithms.factor_algorithm import FactorAlgorithm, ridge_shares
 from recsys_core.algorithms.kernels.least_squares import CHUNK, solve_rows
 from recsys_core.algorithms.settings import setting
 from recsys_core.algorithms.timed import Timed
@@ -104,8 +104,8 @@ class Ials(Timed, FactorAlgorithm):
 
     def shares(self, model: FactorModel, history: History) -> np.ndarray:
         confidence, own = self._confidences(history.rows), model.h[history.items].astype(float)
-        gram = model.item_gram + (own.T * (confidence - 1)) @ own + self._penalty * np.eye(self.factors)
-        return np.linalg.solve(gram, own.T * confidence * history.weights).T
+        prior = model.item_gram + self._penalty * np.eye(self.factors)
+        return ridge_shares(history, own, confidence * history.weights, prior, confidence - 1)
 
     def _biases(self, clicks: Dataset) -> Biases:
         shares = clicks.item_counts / np.count_nonzero(clicks.user_counts)

@@ -96,4 +96,5 @@ class Ppmi(Timed, FactorAlgorithm):
         yield FactorModel(algorithm=self, train=data, w=w, h=h, biases=biases, learnt_users=clicks.user_counts > 0)
 
     def shares(self, model: FactorModel, history: History) -> np.ndarray:
-        return history.weights[:, None] * model.h[history.items] / max(np.count_nonzero(history.signs > 0), 1)
+        chosen = np.maximum(history.totals(history.signs > 0), 1)[history.rows.user]
+        return (history.weights / chosen)[:, None] * model.h[history.items]

@@ -158,6 +158,11 @@ class Dataset:
     def rows_of(self, user: int) -> slice:
         return slice(self.user_starts[user], self.user_starts[user + 1])
 
+    def rows_of_each(self, users: np.ndarray) -> np.ndarray:
+        """Their rows, user after user."""
+        counts = self.user_counts[users]
+        return np.repeat(self.user_starts[users] - counts.cumsum() + counts, counts) + np.arange(counts.sum())
+
     def subset(self, keep: np.ndarray) -> Dataset:
         """The rows where the mask is true. Id maps are shared, so positions keep their meaning."""
         if keep.all():

@@ -10,13 +10,14 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from recsys_core.compute import checkpoint, serial_blas
+from recsys_core.compute import run_tasks, serial_blas
 from recsys_core.data import NO_RULES, Dataset, Rules, listed
 from recsys_core.evaluation import Goal
 from recsys_core.models import FactorModel, Model, NeighbourModel, occasions_of_pairs, recent_users
 
 ANY_GOAL = Goal()
 _NAMED = 2
+_BLOCK_CELLS = 400_000
 _RISING = 1.25  # from this factor on, an item's trend is worth a mention
 _SURGING = 2.0  # and from this one it adds more than all else, so it is named first
 _POPULAR = 0.75  # an item is called popular if it has more fans than this share of the items
@@ -35,8 +36,8 @@ class Basis(Enum):
 class Ground(NamedTuple):
     basis: Basis
     item: int
-    raising: np.ndarray  # the user's own items, strongest first
-    weights: np.ndarray
+    raising: list[int]  # the strongest of the user's own items
+    weights: list[float]  # theirs; zero where fewer raise the score
     trend: float = 1.0  # the factor on its score
     popular: bool = False  # its standing adds more to the score than their taste does
     row: int = -1  # of the user's own pair with this item
@@ -46,8 +47,9 @@ class Ground(NamedTuple):
         return self.trend >= _RISING
 
     @property
-    def named(self) -> np.ndarray:
-        return self.raising[:_NAMED][self.weights[:_NAMED] >= _MINOR * self.weights[:1]]
+    def named(self) -> list[int]:
+        leading = zip(self.raising[:_NAMED], self.weights, strict=False)
+        return [item for item, weight in leading if weight >= _MINOR * self.weights[0]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,39 +59,33 @@ class Grounds:
     model: Model
     goal: Goal = ANY_GOAL
 
-    def of(self, user: int, items: np.ndarray, fallback: np.ndarray) -> list[Ground]:
-        model, known, rows = self.model, self.model.known, self.model.known.rows_of(user)
-        own, weights = model.raising(user, items)
-        weights = weights * self.may_be_named(user)
-        wanted = (model.history_of(user).signs > 0) & ~known.returned[rows]
-        had = dict(zip(own[wanted].tolist(), (rows.start + np.flatnonzero(wanted)).tolist(), strict=True))
-        taste, standing = weights.sum(1), np.maximum(self._standing[items], 0)
+    def of(self, users: np.ndarray, items: np.ndarray, fallback: np.ndarray, depth: int = _NAMED) -> list[Ground]:
+        """For a row of `items` for each user, row after row. Each holds `depth` of the user's own items."""
+        model, history = self.model, self.model.history_of(users)
+        own, weights = history.stacked(history.items, -1), self.weights(users, items)
+        taste, standing = weights.sum(2), np.maximum(self._standing[items], 0)
         if isinstance(model, FactorModel):  # its weights may be estimates, on another scale than the score
-            taste = model.unit * model.h[items] @ model.w[user]
-        orders, grounds = np.argsort(-weights, axis=1, kind="stable"), []
-        for place, item in enumerate(items.tolist()):
-            order = orders[place, : np.count_nonzero(weights[place])]
-            if not model.informed_items[item]:
-                basis = Basis.UNSEEN
-            elif fallback[place]:
-                basis = Basis.FALLBACK
-            elif item in had and self._counts_own_past:
-                basis = Basis.HAD_BEFORE
-            elif len(order) and taste[place] > _SLIGHT * standing[place]:
-                basis = Basis.HISTORY
-            else:
-                basis = Basis.STANDING
-            trend = 1.0 if fallback[place] else float(self._trends[item])
-            outweighs = basis in (Basis.HISTORY, Basis.STANDING) and standing[place] > max(taste[place], 0)
-            popular = bool(outweighs and self._well_received[item])
-            grounds.append(Ground(basis, item, own[order], weights[place, order], trend, popular, had.get(item, -1)))
-        return grounds
+            taste = model.unit * np.einsum("unk,uk->un", model.h[items], model.w[users])
+        rows = history.stacked(np.where(model.kept(users), model.known.rows_of_each(users), -1), -1)
+        row = np.where(items[..., None] == own[:, None], rows[:, None], -1).max(2)
+        raising, strongest = _strongest(own, weights, depth)
+        cases = {
+            Basis.UNSEEN: ~model.informed_items[items],
+            Basis.FALLBACK: fallback,
+            Basis.HAD_BEFORE: (row >= 0) & self._counts_own_past,
+            Basis.HISTORY: (strongest[..., 0] > 0) & (taste > _SLIGHT * standing),
+        }
+        basis = np.select(list(cases.values()), np.array(list(cases)), np.array(Basis.STANDING))
+        outweighs = ((basis == Basis.HISTORY) | (basis == Basis.STANDING)) & (standing > np.maximum(taste, 0))
+        trend, popular = np.where(fallback, 1.0, self._trends[items]), outweighs & self._well_received[items]
+        fields = basis, items, raising, strongest, trend, popular, row
+        return list(map(Ground, *(field.reshape(items.size, *field.shape[2:]).tolist() for field in fields)))
 
-    def may_be_named(self, user: int) -> np.ndarray:
-        """For each of the user's rows: not below the goal's line, and no item that a rule shuts out by name."""
-        known, rows, line = self.model.known, self.model.known.rows_of(user), self.goal.liked
-        liked = known.value[rows] >= (line if line is not None and known.kind == "ratings" else -np.inf)
-        return liked if self._nameable is None else liked & self._nameable[known.item[rows]]
+    def weights(self, users: np.ndarray, items: np.ndarray) -> np.ndarray:
+        """`Model.raising`, without what is below the goal's line and items that a rule shuts out by name."""
+        history = self.model.history_of(users)
+        nameable = history.tells(self.goal.liked) & (self._nameable is None or self._nameable[history.items])
+        return self.model.raising(users, items) * history.stacked(nameable)[:, None]
 
     @cached_property
     def _nameable(self) -> np.ndarray | None:
@@ -211,18 +207,42 @@ def short_reasons(
 ) -> pd.Categorical:
     """One line for each row of some lists. A user's rows lie together, and `scores` are those of the ranking."""
     grounds = Grounds(model, Goal(liked, rules=rules))
-    fallback, lines = model.falls_back(users, items, scores), list[str]()
+    fallback, lines = model.falls_back(users, items, scores), np.empty(len(users), object)
     starts = np.flatnonzero(np.diff(users, prepend=-1))
+    lengths = np.diff(starts, append=len(users))
+    longest = lengths.max(initial=0)
+
+    def explain(block: np.ndarray) -> None:
+        rows = starts[block, None] + np.minimum(np.arange(longest), lengths[block, None] - 1)  # a short list repeats
+        lines[rows.ravel()] = [*map(grounds.line, grounds.of(users[starts[block]], items[rows], fallback[rows]))]
+
     with serial_blas:
-        for start, stop in zip(starts, np.append(starts, len(users))[1:], strict=True):
-            checkpoint()
-            lines += map(grounds.line, grounds.of(int(users[start]), items[start:stop], fallback[start:stop]))
-    codes, distinct = pd.factorize(np.array(lines, object))
+        run_tasks(explain, _blocks(model.cells_to_explain(users[starts], longest)))
+    codes, distinct = pd.factorize(lines)
     return pd.Categorical.from_codes(codes, pd.Index(distinct, dtype=object))
 
 
+def _blocks(cells: np.ndarray) -> list[np.ndarray]:
+    """Those of about the same size go together, since each is padded to the largest."""
+    waiting, blocks = np.argsort(-cells), []
+    while len(waiting):
+        block, waiting = np.split(waiting, [max(1, _BLOCK_CELLS // cells[waiting[0]])])
+        blocks.append(block)
+    return blocks
+
+
+def _strongest(own: np.ndarray, weights: np.ndarray, depth: int) -> tuple[np.ndarray, np.ndarray]:
+    """The own items with the greatest weights, and those weights. `weights` is overwritten."""
+    places, greatest = [], []
+    for _ in range(depth):
+        places.append(weights.argmax(2, keepdims=True))
+        greatest.append(np.take_along_axis(weights, places[-1], 2))
+        np.put_along_axis(weights, places[-1], 0, 2)
+    return np.take_along_axis(own[:, None], np.concatenate(places, 2), 2), np.concatenate(greatest, 2)
+
+
 def item_names(model: Model, items: np.ndarray | list[int]) -> str:
-    return listed([f"“{label}”" for label in model.items.labels[items]])
+    return listed([f"“{model.items.labels[item]}”" for item in items])
 
 
 def _counted(count: int, noun: str) -> str:

@@ -46,7 +46,7 @@ def example_user(run: Run) -> int:
 def likes(model: Model, user: int, liked: float | None) -> np.ndarray:
     """The user's items that were not rated low, dismissed or sent back."""
     known, rows = model.known, model.known.rows_of(user)
-    kept = (model.history_of(user).signs > 0) & ~known.returned[rows]
+    kept = model.kept(np.array([user]))
     if known.kind == "ratings" and (line := model.train.liked_from if liked is None else liked) is not None:
         kept &= known.value[rows] >= line
     return known.item[rows][kept]
@@ -84,7 +84,9 @@ def top_list(
     if model.predicts_ratings:
         table["predicted"] = model.clipped(scores)
     grounds, fallback = Grounds(model, goal), model.falls_back(np.full(len(items), user), items, scores)
-    return table.assign(fallback=fallback, reason=[*map(grounds.line, grounds.of(user, items, fallback))])
+    return table.assign(
+        fallback=fallback, reason=[*map(grounds.line, grounds.of(np.array([user]), items[None], fallback[None]))]
+    )
 
 
 def list_of(

@@ -31,7 +31,7 @@ class Reason:
 def why(model: Model, user: int, item: int, goal: Goal = ANY_GOAL) -> Reason:
     """For an item that is on the user's list."""
     terms, grounds = model.terms(user, item), Grounds(model, goal)
-    (ground,) = grounds.of(user, np.array([item]), np.array([_is_fallback(terms)]))
+    (ground,) = grounds.of(np.array([user]), np.array([[item]]), np.array([[_is_fallback(terms)]]), _SOURCES)
     notes = [
         _expectation(model, user, item, terms),
         _neighbours_note(model, user, terms),
@@ -40,10 +40,11 @@ def why(model: Model, user: int, item: int, goal: Goal = ANY_GOAL) -> Reason:
         f"{terms[0].term}." if _is_fallback(terms) else "",
     ]
     reason = Reason(f"{grounds.line(ground, asides=False)}.", Arithmetic(model, terms), [*filter(None, notes)])
-    if _is_fallback(terms) or not len(ground.raising):
+    count, known = np.count_nonzero(ground.weights), model.known
+    if _is_fallback(terms) or not count:
         return reason
-    shown, known = ground.raising[:_SOURCES], model.known
-    sources = pd.DataFrame({"name": model.items.labels[shown], "weight": ground.weights[:_SOURCES]}, index=shown)
+    shown = ground.raising[:count]
+    sources = pd.DataFrame({"name": model.items.labels[shown], "weight": ground.weights[:count]}, index=shown)
     if known.kind == "ratings" and (model.newcomer is None or model.predicts_ratings):
         sources["value"] = known.value[known.rows_of(user)][np.searchsorted(known.item[known.rows_of(user)], shown)]
     how = "" if model.influences_are_exact else " (for this method, an estimate)"
@@ -62,7 +63,11 @@ def why_cell(model: Model, user: int, item: int, place: int | None, goal: Goal =
     if not model.informed_items[item]:
         cause = "the model has never seen it"
     else:
-        cause = "they have it already" if item in model.history_of(user).items else "a rule keeps it off every list"
+        cause = (
+            "they have it already"
+            if item in model.known.item[model.known.rows_of(user)]
+            else "a rule keeps it off every list"
+        )
     return replace(reason, sentence=f"{what} has no place on the list of {who}: {cause}.")
 
 
@@ -102,8 +107,9 @@ def _largest_part(model: Model, user: int, pair: np.ndarray, gaps: list[Term], g
         return "The largest part of the gap comes from how demand for the two has changed lately."
     if largest != "taste":
         return "The largest part of the gap is not personal: the first does better with people in general."
-    grounds, (own, weights) = Grounds(model, goal), model.raising(user, pair)
-    lead = (weights[0] - weights[1]) * grounds.may_be_named(user) * ~np.isin(own, pair)
+    grounds, own = Grounds(model, goal), model.known.item[model.known.rows_of(user)]
+    ahead, behind = grounds.weights(np.array([user]), pair[None])[0, :, : len(own)]
+    lead = (ahead - behind) * ~np.isin(own, pair)
     if not (lead > 0).any():
         return "The largest part of the gap is personal taste."
     telling = item_names(model, own[[lead.argmax()]])

@@ -1,6 +1,7 @@
 """An overall mean with an offset for each user and item: the base of most predictions."""
 
 from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -26,9 +27,10 @@ class Biases:
         own = self.mean + np.append(self.user, 0)[users]
         return own.astype(np.float32)[:, None] + self.item[items].astype(np.float32)
 
-    def for_newcomer(self, items: np.ndarray, ratings: np.ndarray, shrinkage: float) -> "Biases":
-        offset = (ratings - self.mean - self.item[items]).sum() / max(len(items) + shrinkage, 1)
-        return replace(self, user=np.array([offset]))
+    def for_newcomer(self, rows: Dataset, shrinkage: float) -> "Biases":
+        """With an offset for each user of the rows, in place of those of training."""
+        surplus = np.bincount(rows.user, rows.value - self.mean - self.item[rows.item], 1)
+        return replace(self, user=surplus / np.maximum(np.bincount(rows.user, minlength=1) + shrinkage, 1))
 
 
 class BiasSolver:
@@ -76,11 +78,17 @@ class BiasSolver:
         return float(f"{shrinkage[0]:.2g}"), float(f"{shrinkage[1]:.2g}")
 
 
+# Every epoch's model falls back on them. They go when their data goes.
+_baselines: WeakKeyDictionary[Dataset, tuple[Biases, float]] = WeakKeyDictionary()
+
+
 def baseline_biases(data: Dataset) -> tuple[Biases, float]:
     """The baseline estimate with its default settings, and the shrinkage that a new user's bias needs."""
-    solver = BiasSolver(data)
-    shrinkage = solver.estimate_shrinkage()
-    return solver.solve(*shrinkage), shrinkage[0]
+    if data not in _baselines:
+        solver = BiasSolver(data)
+        shrinkage = solver.estimate_shrinkage()
+        _baselines[data] = solver.solve(*shrinkage), shrinkage[0]
+    return _baselines[data]
 
 
 CENTERS = {
@@ -124,4 +132,4 @@ class Centring:
         return deviations
 
     def for_newcomer(self, history: Dataset) -> "Centring":
-        return replace(self, biases=self.biases.for_newcomer(history.item, history.value, self.user_shrinkage))
+        return replace(self, biases=self.biases.for_newcomer(history, self.user_shrinkage))

@@ -110,12 +110,14 @@ class FactorModel(Model):
     def influences_are_exact(self) -> bool:
         return self.algorithm.is_linear
 
-    def _influences(self, user: int, items: np.ndarray) -> np.ndarray:
-        history, table = self.history_of(user), np.zeros((len(items), self.known.user_counts[user]))
-        telling = history.telling(self.algorithm.settings.get("liked"))
-        shares = self.algorithm.shares(self.trained or self, telling)
-        table[:, np.searchsorted(history.items, telling.items)] = self.unit * self.h[items] @ shares.T
-        return table
+    def cells_to_explain(self, users: np.ndarray, length: int) -> np.ndarray:
+        return (self.known.user_counts[users] + self.factor_count) * (self.factor_count + length)
+
+    def _influences(self, users: np.ndarray, history: History, items: np.ndarray) -> np.ndarray:
+        tells = history.tells(self.algorithm.settings.get("liked"))
+        shares = np.zeros((*history.filled.shape, self.factor_count))
+        shares[history.stacked(tells)] = self.algorithm.shares(self.trained or self, history.subset(tells))
+        return self.unit * self.h[items] @ shares.mT
 
     @cached_property
     def average_user(self) -> np.ndarray:
@@ -131,7 +133,7 @@ class FactorModel(Model):
         return nearest_vectors(self.h, self.train.item_counts, items, n)
 
     def adopt(self, newcomer: History) -> FactorModel:
-        trained, telling = self.trained or self, newcomer.telling(self.algorithm.settings.get("liked"))
+        trained, telling = self.trained or self, newcomer.subset(newcomer.tells(self.algorithm.settings.get("liked")))
         vector, bias = self.algorithm.fold_in(trained, telling) if len(telling.items) else (0 * self.h[0], 0.0)
         biases, learnt = replace(self.biases, user=np.array([bias])), np.array([vector.any() or bias != 0])
         w = vector[None].astype(np.float32)

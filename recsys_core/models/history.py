@@ -1,8 +1,9 @@
-"""The ratings or clicks of somebody who was not in training."""
+"""The ratings or clicks of a newcomer, or of a few users who are explained together."""
 
 import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,8 +17,16 @@ _YOU = IdMap(np.array(["you"], object))
 
 @dataclass(frozen=True, eq=False)
 class History:
-    rows: Dataset  # of one user
+    rows: Dataset  # its users are numbered 0, 1, 2…
     signs: np.ndarray  # -1 for a dismissed item, else 1
+    people: int = 1
+
+    @classmethod
+    def of_users(cls, data: Dataset, users: np.ndarray) -> "History":
+        rows, person = data.rows_of_each(users), np.repeat(np.arange(len(users)), data.user_counts[users])
+        return cls(
+            data.with_rows(person, data.item[rows], data.value[rows]), np.ones(len(rows), np.float32), len(users)
+        )
 
     @classmethod
     def of(cls, train: Dataset, values: Mapping[int, float], dismissed: Iterable[int] = ()) -> "History":
@@ -52,12 +61,29 @@ class History:
         turned_down = [position for position in train.items.positions(dismissed) if position >= 0]
         return cls.of(train, dict(zip(positions[usable], values[usable], strict=True)), turned_down)
 
-    def telling(self, liked: float | None) -> "History":
-        """Without the low ratings, which are no choices. Dismissals stay."""
-        if liked is None or self.rows.kind == "clicks":
-            return self
-        keep = (self.rows.value >= liked) | (self.signs < 0)
-        return History(self.rows.subset(keep), self.signs[keep])
+    def tells(self, liked: float | None) -> np.ndarray:
+        """A mask without the low ratings, which are no choices. Dismissals stay."""
+        lowest = -np.inf if liked is None or self.rows.kind == "clicks" else liked
+        return (self.rows.value >= lowest) | (self.signs < 0)
+
+    def subset(self, keep: np.ndarray) -> "History":
+        return replace(self, rows=self.rows.subset(keep), signs=self.signs[keep])
+
+    def totals(self, values: np.ndarray) -> np.ndarray:
+        """A value for each row, added up for each person."""
+        return np.bincount(self.rows.user, values, self.people)
+
+    @cached_property
+    def filled(self) -> np.ndarray:
+        """People × places: which places of a stack hold a row."""
+        counts = np.bincount(self.rows.user, minlength=self.people)
+        return np.arange(max(counts.max(), 1)) < counts[:, None]
+
+    def stacked(self, values: np.ndarray, blank: float = 0) -> np.ndarray:
+        """A value or a vector for each row, as people × places, so that one call of NumPy serves them all."""
+        stack = np.full(self.filled.shape + values.shape[1:], blank, values.dtype)
+        stack[self.filled] = values
+        return stack
 
     @property
     def items(self) -> np.ndarray:

@@ -96,19 +96,24 @@ class Model(Scorer):
 
     def because(self, user: Any, item: Any) -> pd.DataFrame:
         """The user's own liked items that raise this score, strongest first: columns item and weight."""
-        (position,), items = self._pair_positions([user], [item])
-        own, weights = self.raising(position, items) if position >= 0 else (np.zeros(0, int), np.zeros((1, 0)))
-        order = np.argsort(-weights[0], kind="stable")[: np.count_nonzero(weights[0])]
-        return pd.DataFrame({"item": self.train.items.ids[own[order]], "weight": weights[0, order]})
+        users, items = self._pair_positions([user], [item])
+        own, weights = np.zeros(0, int), np.zeros(0)
+        if users[0] >= 0:
+            own, weights = self.history_of(users).items, self.raising(users, items[None])[0, 0]
+        order = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]
+        return pd.DataFrame({"item": self.train.items.ids[own[order]], "weight": weights[order]})
 
-    def raising(self, user: int, items: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The user's items, and `influences` where they are positive and the user liked the item and kept it."""
-        known, rows, history = self.known, self.known.rows_of(user), self.history_of(user)
+    def raising(self, users: np.ndarray, items: np.ndarray) -> np.ndarray:
+        """`influences` where they are positive, and the user liked the item and kept it."""
+        history, liked = self.history_of(users), self.kept(users)
         lines = [line for line in (self.train.liked_from, self.algorithm.settings.get("liked")) if line is not None]
-        liked = (history.signs > 0) & ~known.returned[rows]
-        if lines and known.kind == "ratings":
-            liked &= known.value[rows] >= max(lines)
-        return history.items, np.maximum(self.influences(user, items), 0) * liked
+        liked &= history.tells(max(lines, default=None))
+        return np.maximum(self.influences(users, items), 0) * history.stacked(liked)[:, None]
+
+    def kept(self, users: np.ndarray) -> np.ndarray:
+        """For each of their rows: neither dismissed nor sent back."""
+        kept = ~self.known.returned[self.known.rows_of_each(users)]
+        return kept if self.newcomer is None else kept & (self.newcomer.signs > 0)
 
     def similar_items(self, item: Any, n: int = 10, **rules: Any) -> pd.DataFrame:
         """Columns item, rank and similarity."""

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import ClassVar, NamedTuple, Protocol
 
 import numpy as np
+from scipy import sparse
 
 from recsys_core.compute import run_tasks, spans
 from recsys_core.data import Dataset
 from recsys_core.models.biases import Centring
 from recsys_core.models.history import History
-from recsys_core.models.kernels.neighbours import POSITION_MASK, SLAB_ROWS, sum_neighbours, unpack
+from recsys_core.models.kernels.neighbours import SLAB_ROWS, pick_voters, sum_neighbours, unpack
 from recsys_core.models.method import Method
 from recsys_core.models.model import Model
 from recsys_core.models.similarity import Similarity, Slab, running_sums
@@ -25,10 +26,13 @@ _POPULARITY_CEILING = 1e-9
 
 
 class _Votes(NamedTuple):
-    others: np.ndarray
-    shares: np.ndarray  # of the score
+    """One entry for each neighbour that has a say in a cell, a cell's nearest first."""
+
+    cell: np.ndarray
+    other: np.ndarray
+    entry: np.ndarray  # among the voters' entries
+    share: np.ndarray  # of the score
     similarity: np.ndarray
-    values: np.ndarray
 
 
 class NeighbourMethod(Method, Protocol):
@@ -180,49 +184,67 @@ class NeighbourModel(Model):
     def _slab_starts(self) -> np.ndarray:
         return np.array([span.start for span in spans(len(self.items), SLAB_ROWS)])
 
-    def _nearest(self, rows: np.ndarray) -> list[np.ndarray]:
-        """The keys of each row's neighbours, from the kept lists where all are there."""
+    def _nearest(self, rows: np.ndarray) -> Slab:
+        """From the kept lists where all are there."""
         firsts = self._slab_starts[np.searchsorted(self._slab_starts, rows, "right") - 1]
         kept = [slab for first in firsts.tolist() if (slab := self.item_slabs.get(first))]
-        if len(kept) == len(rows):
-            return [slab.keys_of(place) for slab, place in zip(kept, rows - firsts, strict=True)]
-        made = run_tasks(lambda span: self.similarity.slab(rows[span], self._listed), spans(len(rows), SLAB_ROWS))
-        return [slab.keys_of(place) for slab in made for place in range(len(slab.starts) - 1)]
+        if len(kept) < len(rows):
+            return self.similarity.slab(rows, self._listed)
+        lists = [slab.keys_of(place) for slab, place in zip(kept, rows - firsts, strict=True)]
+        return Slab(np.cumsum([0, *map(len, lists)]), np.concatenate(lists))
 
-    def _votes(self, user: int, items: np.ndarray) -> Iterator[_Votes]:
-        """For each item, the neighbours that have a say in the user's score."""
-        lists = self._nearest(np.array([user])) * len(items) if self.by_users else self._nearest(items)
-        cast_by = np.full(len(self.similarity), np.nan)
-        for item, keys in zip(items, lists, strict=True):
-            entries = self._voters.entries(item if self.by_users else user)
-            voters = self._voters.columns[entries]
-            cast_by[voters] = self._voters.values[entries]
-            others, nearness = unpack(keys[~np.isnan(cast_by[keys & POSITION_MASK])][: self.algorithm.neighbors])
-            values, similarity = cast_by[others], nearness.astype(float)
-            cast_by[voters] = np.nan
-            weight = np.abs(similarity).sum() + self.algorithm.damping if self.predicts_ratings else 1
-            yield _Votes(others, similarity * values / (weight or 1), similarity, values)
+    def _votes(self, users: np.ndarray, items: np.ndarray) -> _Votes:
+        rows, columns = (users, items) if self.by_users else (items, users)
+        distinct, place = np.unique(rows, return_inverse=True)
+        order, others = np.argsort(place), len(self.similarity)
+        place, columns = place[order], columns[order].astype(np.int64)
+        keys, entries = np.full((2, len(rows), min(self.algorithm.neighbors, others)), -1)
 
-    def _influences(self, user: int, items: np.ndarray) -> np.ndarray:
-        """A neighbour's vote is shared among the items that make them alike."""
-        entries = self.by_user.entries(user)
-        own, values = self.by_user.columns[entries], self.by_user.values[entries]
-        shares = np.zeros((len(items), len(self.similarity) if self.by_users else len(own)))
-        for row, votes in zip(shares, self._votes(user, items), strict=True):
-            row[votes.others if self.by_users else np.searchsorted(own, votes.others)] = votes.shares
+        def pick(span: slice) -> None:
+            cells = slice(*np.searchsorted(place, [span.start, span.stop]))
+            wanted = place[cells] - span.start, columns[cells], self._voters
+            pick_voters(*self._nearest(distinct[span]), *wanted, np.full(others, -1), keys[cells], entries[cells])
+
+        run_tasks(pick, spans(len(distinct), SLAB_ROWS))
+        voted = entries >= 0
+        cell, entry, (other, nearness) = np.repeat(order, voted.sum(1)), entries[voted], unpack(keys[voted])
+        similarity = nearness.astype(float)
+        share = similarity * self._voters.values[entry]
+        if self.predicts_ratings:
+            weight = np.bincount(cell, np.abs(similarity))[cell] + self.algorithm.damping
+            share /= np.where(weight, weight, 1)
+        return _Votes(cell, other, entry, share, similarity)
+
+    def cells_to_explain(self, users: np.ndarray, length: int) -> np.ndarray:
+        shared = len(self.train) // 4 + len(self.train.users) * length if self.by_users else 0
+        return super().cells_to_explain(users, length) + 4 * self.algorithm.neighbors * length + shared
+
+    def _influences(self, users: np.ndarray, history: History, items: np.ndarray) -> np.ndarray:
+        votes = self._votes(np.repeat(users, items.shape[1]), items.ravel())
+        person, place = np.divmod(votes.cell, items.shape[1])
         if not self.by_users:
-            return shares
-        common = self._voters.matrix(len(self.train.users))[own].astype(float)
-        weights = np.repeat(values, np.diff(common.indptr))
-        common.data = np.ones_like(common.data) if self.similarity.rule.ignore_values else common.data * weights
-        likeness = common.sum(0)
-        return (common @ (shares / np.where(likeness, likeness, np.inf)).T).T
+            table = np.zeros((*items.shape, history.filled.shape[1]))
+            table[person, place, votes.entry - self.by_user.starts[users[person]]] = votes.share
+            return table
+        # A neighbour's vote is shared among the items that make the two alike.
+        common = self._in_common(users, history)
+        pair, likeness = person * len(self.train.users) + votes.other, common.sum(0)
+        shares = np.zeros((common.shape[1], items.shape[1]))
+        shares[pair, place] = votes.share / np.where(likeness[pair], likeness[pair], np.inf)
+        return history.stacked(common @ shares).mT
+
+    def _in_common(self, users: np.ndarray, history: History) -> sparse.csr_array:
+        """What each own row adds to the likeness of its person and any other, in the column person × others + other."""
+        others = len(self.train.users)
+        common = self._voters.matrix(others)[history.items]
+        counts, own = np.diff(common.indptr), self.by_user.values[self.known.rows_of_each(users)].astype(float)
+        products = np.ones(common.nnz) if self.similarity.rule.ignore_values else common.data * np.repeat(own, counts)
+        columns = common.indices + np.repeat(history.rows.user * others, counts)
+        return sparse.csr_array((products, columns, common.indptr), shape=(len(own), len(users) * others))
 
     def _terms(self, user: int, item: int) -> list[Term]:
-        row, (others, shares, similarity, values) = (
-            user if self.by_users else item,
-            next(self._votes(user, np.array([item]))),
-        )
+        _, others, entries, shares, similarity = self._votes(np.array([user]), np.array([item]))
+        row, values = user if self.by_users else item, self._voters.values[entries].astype(float)
         if not similarity.any():
             base = self.centring.biases.pairs(user, item) if self.predicts_ratings else self._faint_popularity(item)
             return [fallback_term(float(base), self.predicts_ratings, "no neighbour has anything to say")]

@@ -74,7 +74,7 @@ class Scorer(ABC):
         if not self.predicts_ratings:
             return Biases.flat(self.known, item=self._recent_users)
         biases, shrinkage = baseline_biases(self.train)
-        return biases if self.newcomer is None else biases.for_newcomer(self.known.item, self.known.value, shrinkage)
+        return biases if self.newcomer is None else biases.for_newcomer(self.known, shrinkage)
 
     @cached_property
     def _recent_users(self) -> np.ndarray:
@@ -133,13 +133,9 @@ class Scorer(ABC):
         placed, catalogue = np.maximum(users, 0), self.train.catalogue
         scores = self._score_rows(placed)
         if self.timing is not None and self.timing.reorder is not None:
-            counts = self.known.user_counts[placed]
-            rows = np.repeat(self.known.user_starts[placed] - counts.cumsum() + counts, counts) + np.arange(
-                counts.sum()
-            )
-            scores[np.repeat(np.arange(len(users)), counts), catalogue.place[self.known.item[rows]]] += self._habits[
-                rows
-            ]
+            rows = self.known.rows_of_each(placed)
+            owner = np.repeat(np.arange(len(users)), self.known.user_counts[placed])
+            scores[owner, catalogue.place[self.known.item[rows]]] += self._habits[rows]
         self._apply_trend(scores, catalogue.items)
         if (uninformed := ~self.informed_users[users]).any():
             scores[uninformed] = self.stand_in.rows(users[uninformed], catalogue.items)
@@ -192,22 +188,25 @@ class Scorer(ABC):
         """Whether they are the score's own arithmetic, rather than an estimate of it."""
         return True
 
-    def influences(self, user: int, items: np.ndarray) -> np.ndarray:
-        """Items × the user's own rows: what each row adds to the taste in each score. No item counts for itself."""
-        own, table = self.known.item[self.known.rows_of(user)], np.zeros((len(items), self.known.user_counts[user]))
-        if user >= 0 and self.informed_users[user] and (seen := self.informed_items[items]).any():
-            with serial_blas:
-                table[seen] = self._influences(user, items[seen])
-        return table * (items[:, None] != own)
+    def influences(self, users: np.ndarray, items: np.ndarray) -> np.ndarray:
+        """What each of a user's own rows adds to the taste in a score: users × their row of `items` × places.
 
-    def history_of(self, user: int) -> History:
-        if self.newcomer is not None:
-            return self.newcomer
-        rows, count = self.known.rows_of(user), self.known.user_counts[user]
-        own = self.known.with_rows(np.zeros(count, np.int32), self.known.item[rows], self.known.value[rows])
-        return History(own, np.ones(count, np.float32))
+        The places are those of `History.stacked`. No item counts for itself.
+        """
+        history = self.history_of(users)
+        with serial_blas:
+            table = self._influences(users, history, np.maximum(items, 0))
+        others = items[..., None] != history.stacked(history.items)[:, None]
+        return table * (others & self.covers(users[:, None], items)[..., None])
 
-    def _influences(self, user: int, items: np.ndarray) -> np.ndarray | float:
+    def cells_to_explain(self, users: np.ndarray, length: int) -> np.ndarray:
+        """About how many numbers `influences` holds at once for each user, given lists of this length."""
+        return (self.known.user_counts[users] + 1) * length
+
+    def history_of(self, users: np.ndarray) -> History:
+        return self.newcomer or History.of_users(self.known, users)
+
+    def _influences(self, users: np.ndarray, history: History, items: np.ndarray) -> np.ndarray | float:
         return 0.0
 
     def related_items(self, items: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:

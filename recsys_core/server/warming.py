@@ -20,6 +20,7 @@ def _compile_kernels() -> None:
         model = fit(name, data)
         model.predict(user, item)
         model.recommend(user)
+        model.explain(user, item)
 
 
 @cache

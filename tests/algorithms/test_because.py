@@ -20,7 +20,21 @@ def test_exact_influences_add_up_to_the_personal_terms(name, kind):
         personal = [
             sum(t.contribution for t in view.terms(user, i) if t.role in ("factor", "neighbour")) for i in items
         ]
-        np.testing.assert_allclose(view.influences(user, items).sum(1), personal, atol=0.03 * np.abs(personal).max())
+        (influences,) = view.influences(np.array([user]), items[None])
+        np.testing.assert_allclose(influences.sum(1), personal, atol=0.03 * np.abs(personal).max())
+
+
+@pytest.mark.parametrize(("name", "kind"), PERSONAL)
+def test_users_explained_together_get_what_each_gets_alone(name, kind):
+    model = fitted(name, kind)
+    users = np.array([7, 0, 11, 3, 20])
+    items = np.random.default_rng(0).integers(40, size=(len(users), 6))
+    together = model.influences(users, items)
+    assert len(set(model.known.user_counts[users])) > 1 and together.any()
+    for user, own_items, table in zip(users, items, together, strict=True):
+        (alone,) = model.influences(np.array([user]), own_items[None])
+        np.testing.assert_allclose(table[:, : alone.shape[1]], alone, atol=1e-6)
+        assert not table[:, alone.shape[1] :].any()
 
 
 @pytest.mark.parametrize(("name", "kind"), PERSONAL)

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from recsys_core.algorithms.factor_algorithm import ridge_shares
 from recsys_core.algorithms.training.descent import Descent
 from recsys_core.algorithms.training.descent_rule import DescentRule
 from recsys_core.algorithms.training.factor_training import factor_cost
-from recsys_core.compute import serial_blas
 from recsys_core.data import Dataset
 from recsys_core.limits import Cost
 from recsys_core.models import FactorModel, History
@@ -50,9 +50,8 @@ class SquaredError(DescentRule):
         unexplained = (history.rows.value - model.biases.mean - model.biases.item[items]) / model.unit
         design = np.column_stack([model.h[items], np.full(len(items), float(self.bias_rates()[0] > 0))])
         average = np.append(model.average_user, 0)
-        with serial_blas:
-            gram = design.T @ design + _NEWCOMER_PENALTY * np.eye(len(average))
-            return average, np.linalg.solve(gram, design.T * (unexplained - design @ average)).T
+        surprise = unexplained - np.einsum("ij,j", design, average)
+        return average, ridge_shares(history, design, surprise, _NEWCOMER_PENALTY * np.eye(len(average)))
 
 
 def item_shrinkage(data: Dataset) -> float:

@@ -220,3 +220,34 @@ def average_pairs(
             offset += similarity * voters.values[first + (keys[n] & POSITION_MASK)]
             weight += abs(similarity)
         out[pair] = offset / weight if weight > 0 else 0.0
+
+
+@kernel
+def pick_voters(
+    starts: np.ndarray,
+    keys: np.ndarray,
+    places: np.ndarray,
+    columns: np.ndarray,
+    voters: Any,
+    entry_of: np.ndarray,
+    picked: np.ndarray,
+    entries: np.ndarray,
+) -> None:
+    """For cells given by a place in the slab and a column: the nearest neighbours that voted, and their entries.
+
+    `entry_of` and `entries` come in filled with -1.
+    """
+    for cell in range(len(places)):
+        first, stop = voters.starts[columns[cell]], voters.starts[columns[cell] + 1]
+        for entry in range(first, stop):
+            entry_of[voters.columns[entry]] = entry
+        count = 0
+        for n in range(starts[places[cell]], starts[places[cell] + 1]):
+            vote = entry_of[keys[n] & POSITION_MASK]
+            if vote >= 0:
+                picked[cell, count], entries[cell, count] = keys[n], vote
+                count += 1
+                if count == picked.shape[1]:
+                    break
+        for entry in range(first, stop):
+            entry_of[voters.columns[entry]] = -1
