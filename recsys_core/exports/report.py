@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import pandas as pd
 import plotly.graph_objects as go
+import plotly.io as pio
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from plotly.offline import get_plotlyjs
 
@@ -36,9 +37,17 @@ class Chart(NamedTuple):
     caption: str
 
     def drawn(self) -> str:
-        # The default template is Streamlit's, whose colours are placeholders that only its own page fills in.
-        self.figure.layout.template = "plotly_white"
-        return str(self.figure.to_html(full_html=False, include_plotlyjs=False, config={"displayModeBar": False}))
+        spec = self.figure.to_dict()
+        spec["layout"]["template"] = _paper_look()
+        return str(
+            pio.to_html(spec, {"displayModeBar": False}, include_plotlyjs=False, full_html=False, validate=False)
+        )
+
+
+@cache
+def _paper_look() -> dict[str, object]:
+    """A figure leaves its fonts and its grid to the app's page, which a report lacks."""
+    return {"layout": pio.templates["plotly_white"].layout.to_plotly_json()}
 
 
 class Offered(NamedTuple):

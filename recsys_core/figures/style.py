@@ -27,6 +27,12 @@ DISTINCT = [
     "#5C7C99",
     "#C9B98A",
 ]
+LEGEND = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"}
+# The page fills in its own fonts and colours. Streamlit's whole template would be copied for each figure.
+_TEMPLATE = {
+    "data": {"scatter": [{"type": "scatter", "marker": {"line": {"width": 0}}}]},
+    "layout": {"colorway": DISTINCT},
+}
 
 
 def literal(text: object, most: int = 200) -> str:
@@ -48,14 +54,16 @@ def named_axis(labels: Sequence[object] | Any, most: int = 28, **more: Any) -> d
 def figure(traces: Sequence[Any], x: str = "", y: str = "", height: int = 320, **layout: Any) -> go.Figure:
     """Axis titles are our own text. `xaxis` and `yaxis` in `layout` are merged with them."""
     defaults = {
+        "template": _TEMPLATE,
         "height": height,
         "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
-        "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "title": None},
+        "legend": LEGEND,
         "hoverlabel": {"namelength": -1},
     }
     for axis, title in (("xaxis", x), ("yaxis", y)):
         layout[axis] = {"title": {"text": title}, "automargin": True, **layout.get(axis, {})}
-    return go.Figure(list(traces), defaults | layout)
+    # Plotly's checks take as long as all the rest of a chart, so the tests make them instead.
+    return go.Figure(list(traces), defaults | layout, _validate=False)
 
 
 def line(x: Any, y: Any, name: str, colour: str, dash: str = "solid", **more: Any) -> dict[str, Any]:
