@@ -28,7 +28,7 @@ section = visit.view.choice("section_compared", "Section", SECTIONS, label_visib
 with status:
     show_failure(visit.workspace, visit.project)
     if visit.job and section != "tune":
-        show_progress(visit.workspace, visit.job)
+        show_progress(visit.workspace)
 
 runs = compared_runs(visit, run)
 own = {name: one for name, one in visit.project.submissions.items() if one.trial.ground == run.trial.ground}

@@ -40,7 +40,7 @@ with controls:
 
 with result:
     if visit.job:
-        show_progress(workspace, visit.job, with_chart=True)
+        show_progress(workspace, with_chart=True)
     elif project.failure:
         show_failure(workspace, project)
     elif run:

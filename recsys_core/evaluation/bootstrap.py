@@ -1,5 +1,6 @@
 """Intervals from resampling users."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -26,11 +27,18 @@ def _resampled_sums(columns: list[np.ndarray]) -> np.ndarray:
 
     Many users are first pooled at random into groups, which leaves the sums' distribution as it is.
     """
-    rng, users = np.random.default_rng(0), len(columns[0])
-    units = min(users, _MOST_UNITS)
-    group = rng.permutation(users) % units
+    group, times = _draws(len(columns[0]))
+    return np.column_stack([np.einsum("ru,u", times, np.bincount(group, column)) for column in columns])
+
+
+@lru_cache(16)
+def _draws(users: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each user's group, and how many times each resample draws each group. They depend on the count alone."""
+    rng, units = np.random.default_rng(0), min(users, _MOST_UNITS)
+    group = (rng.permutation(users) % units).astype(np.int16)
     drawn = np.vstack([np.arange(units), rng.integers(units, size=(_RESAMPLES, units))])
-    return np.column_stack([np.bincount(group, column)[drawn].sum(1) for column in columns])
+    cells = np.bincount((drawn + units * np.arange(len(drawn))[:, None]).ravel(), minlength=drawn.size)
+    return group, cells.reshape(drawn.shape).astype(np.uint8)
 
 
 def _interval(values: np.ndarray) -> Interval:

@@ -21,7 +21,7 @@ from recsys_core.evaluation.verdicts import Verdict, judge
 from recsys_core.limits import Cost
 from recsys_core.models import Model
 
-_CURVE_POINTS = 16
+_CURVE_POINTS = 12
 
 
 class Gauges(NamedTuple):
@@ -83,7 +83,7 @@ class Training:
     def __init__(self, trial: Trial, algorithm: Algorithm, seed: int = 0) -> None:
         self.trial, self.algorithm, self.seed = trial, algorithm, seed
         self.curve: list[CurvePoint] = []
-        self._seconds = 0.0
+        self._seconds, self._has_curve = 0.0, _has_curve(trial, algorithm)
         self._watched: Model | None = None
 
     def __iter__(self) -> Iterator[int]:
@@ -107,11 +107,7 @@ class Training:
 
     def _watch(self) -> None:
         model = self._watched
-        if (
-            model
-            and _has_curve(self.trial, self.algorithm)
-            and not (self.curve and self.curve[-1].epoch == model.epoch)
-        ):
+        if model and self._has_curve and not (self.curve and self.curve[-1].epoch == model.epoch):
             training, validation = (_gauges(exam, model) for exam in self.trial.rehearsal.watched)
             self.curve.append(CurvePoint(model.epoch, training, validation))
 

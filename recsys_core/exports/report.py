@@ -72,7 +72,6 @@ def report_bytes(run: Run, saved: SavedRun, receipt: Receipt | None) -> bytes:
         words=run.words,
         length=LIST_LENGTH,
         today=f"{date.today():%d %B %Y}".lstrip("0"),
-        plotly=get_plotlyjs(),
         decision=summary.decision(run),
         evidence=summary.evidence(run),
         contests=summary.contests(run),
@@ -90,7 +89,14 @@ def report_bytes(run: Run, saved: SavedRun, receipt: Receipt | None) -> bytes:
         settings=_settings(run, saved),
         curve=_curve(run),
     )
-    return page.encode()
+    # Plotly's megabytes stay out of the template, which would copy them several times with the interpreter held.
+    head, tail = page.encode().split(b"</script>", 1)
+    return b"".join([head, _plotly_script(), b"</script>", tail])
+
+
+@cache
+def _plotly_script() -> bytes:
+    return str(get_plotlyjs()).encode()
 
 
 @cache

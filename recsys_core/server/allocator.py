@@ -18,6 +18,11 @@ def keep_heap_small() -> None:
             _GLIBC.mallopt(option, value)
 
 
+def spare_the_collector() -> None:
+    """Once, before any visitor has data: modules stay for good, and every page waits while a collection runs."""
+    gc.freeze()
+
+
 def collect_and_return_memory() -> None:
     """Objects that refer to each other stay until a collection, which takes about a tenth of a second."""
     gc.collect()

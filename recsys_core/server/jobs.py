@@ -1,14 +1,19 @@
-"""One queue for all heavy work, first come first served, with a deadline for each job."""
+"""One queue for all heavy work, in which quick jobs pass slower ones for a while, with a deadline for each."""
 
 from __future__ import annotations
 
+import bisect
 import logging
+import math
+import os
+import sys
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 
-from recsys_core.compute import Supervisor, supervised, thread_limit
+from recsys_core.compute import Supervisor, serial_blas, supervised, thread_limit
 from recsys_core.errors import PastDeadline
 from recsys_core.evaluation import Training, Tuning
 from recsys_core.limits import MEGABYTE, Cost, app_limits, is_local
@@ -17,6 +22,8 @@ from recsys_core.server.store import STORE
 
 _WORKERS = 2
 _LONG_SECONDS = 5
+_PASSED_SECONDS = 5  # no job is passed by one that came more than this much later
+_NICENESS = 10
 _HEAVY_SHARE = 0.3  # of the memory for jobs
 
 
@@ -37,6 +44,7 @@ class Job:
     stop_requested: bool = False
     stops_itself: bool = False  # the work watches `stop_requested` and keeps what it has
     abandoned: bool = False  # nobody wants even that
+    is_spare: bool = False  # nobody waits for it yet, so it takes a worker that has nothing else to do
     made: float = field(default_factory=time.monotonic)
     started: float | None = None
     done: threading.Event = field(default_factory=threading.Event)
@@ -44,6 +52,10 @@ class Job:
     @property
     def is_long(self) -> bool:
         return self.cost.seconds > _LONG_SECONDS
+
+    @property
+    def turn(self) -> float:
+        return math.inf if self.is_spare else self.made + min(3 * self.cost.seconds, _PASSED_SECONDS)
 
     def fail(self, error: Exception) -> None:
         try:
@@ -62,11 +74,11 @@ class JobQueue:
         self._workers: list[threading.Thread] = []
 
     def __len__(self) -> int:
-        return len(self._waiting) + len(self._running)
+        return sum(not job.is_spare for job in self._waiting + self._running)
 
     def submit(self, job: Job) -> None:
         with self._changed:
-            self._waiting.append(job)
+            bisect.insort(self._waiting, job, key=lambda one: one.turn)
             while len(self._workers) < _WORKERS:
                 self._workers.append(threading.Thread(target=self._serve, name="tastemap-job", daemon=True))
                 self._workers[-1].start()
@@ -102,6 +114,9 @@ class JobQueue:
         return None
 
     def _serve(self) -> None:
+        if sys.platform == "linux":  # where each thread has a priority of its own: pages go before jobs
+            with suppress(OSError):
+                os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), _NICENESS)
         while True:
             self._run_next()  # a call of its own, so that an idle worker holds on to no visitor's data
 
@@ -116,7 +131,7 @@ class JobQueue:
                 STORE.make_way_for(job.cost.bytes)
                 collect_and_return_memory()  # the budgets count what was freed as gone
             job.started = time.monotonic()
-            with supervised(self._supervisor(job, job.started)):
+            with supervised(self._supervisor(job, job.started)), serial_blas:  # once, not for each of its steps
                 job.work(job)
         except Exception as error:  # whatever goes wrong belongs to this job alone
             job.fail(error)
@@ -141,7 +156,7 @@ class JobQueue:
                     f"The job passed its limit of {seconds:,} seconds. Use smaller settings or less data."
                 )
 
-        return Supervisor(checkpoint, lambda: threads if len(self) == 1 else 1)
+        return Supervisor(checkpoint, lambda: 1 if len(self) > 1 or job.is_spare else threads)
 
 
 QUEUE = JobQueue()

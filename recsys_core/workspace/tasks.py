@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
@@ -26,12 +27,15 @@ from recsys_core.evaluation import (
     training_cost,
     yardstick_names,
 )
+from recsys_core.explain import map_of
 from recsys_core.limits import Cost, app_limits
 from recsys_core.server import QUEUE, STORE, Job, Stopped, sample_runs
 from recsys_core.workspace.project import Project
 from recsys_core.workspace.workspace import Workspace
 
 Result = TypeVar("Result")
+
+_MAP_COST = Cost(1, 40e6)
 
 
 def ensure_first_run(workspace: Workspace) -> None:
@@ -140,6 +144,8 @@ def train(workspace: Workspace, recipe: Recipe, name: str = "", fill_form: bool 
     def work(job: Job) -> None:
         run = run_in(job, project, prepared.trial, prepared.settled(job), recipe.seed, whole_job=True)
         keep_run(workspace, project, run, name, title=recipe.title)
+        if not job.is_long:
+            _lay_out_ahead(run)
         if job.stop_requested and run.algorithm.epoch_count < prepared.first.epoch_count:
             epochs = f"{run.algorithm.epoch_count:,} of {prepared.first.epoch_count:,} epochs"
             workspace.tell("Training was stopped", f"{project.selected} holds what was learnt in {epochs}.")
@@ -156,6 +162,17 @@ def train(workspace: Workspace, recipe: Recipe, name: str = "", fill_form: bool 
     else:
         title = "Finding the best for this data" if recipe.algorithm == AUTO else f"Training {recipe.title}"
         workspace.start(title, prepared.cost, work, fail)
+
+
+def _lay_out_ahead(run: Run) -> None:
+    """Three pages show the map, and the visitor reads the verdict first."""
+    kept = weakref.ref(run)
+
+    def work(_: Job) -> None:
+        if wanted := kept():
+            map_of(wanted)
+
+    QUEUE.submit(Job("Laying out the map", _MAP_COST, work, lambda _: None, is_spare=True))
 
 
 def train_for(workspace: Workspace, goal: Goal) -> None:

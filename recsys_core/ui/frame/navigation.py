@@ -1,5 +1,8 @@
 """The list of pages, and what happens around each."""
 
+from copy import copy
+from functools import cache
+
 import streamlit as st
 
 from recsys_core.paths import APP_ROOT
@@ -40,6 +43,12 @@ h1 { padding: 0.5rem 0 0.75rem !important; }
 
 
 def page(stem: str) -> st.Page:
+    return copy(_checked_page(stem))  # a run marks the page that it chose
+
+
+@cache
+def _checked_page(stem: str) -> st.Page:
+    """Making one looks at the disk, and on a busy server each look is a wait for the interpreter."""
     title, icon = _PAGES[stem]
     return st.Page(
         APP_ROOT / "pages" / f"{stem}.py",

@@ -3,7 +3,7 @@
 import secrets
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import streamlit as st
 
@@ -25,19 +25,19 @@ def ask_for_ticket() -> Ticket | None:
     answer = (st.session_state.get(_COMPONENT) or {}).get("answer")
     if isinstance(answer, dict) and answer.get("question") == question:
         return Ticket(str(answer.get("key")), bool(answer.get("had_work")))
-    _mount({"question": question})
+    _mount({"question": question}, key=_COMPONENT, on_answer_change=lambda: None)
     return None
 
 
 def hand_over(ticket: Ticket) -> None:
-    _mount(ticket._asdict())
+    _mount(ticket._asdict())  # with a key, its state would be built again for each control on the page
 
 
-def _mount(data: dict[str, object]) -> None:
+def _mount(data: dict[str, object], **listening: Any) -> None:
     st.html(_HIDDEN)
     with st.container(key=f"{_COMPONENT}-place"):
         component = st.components.v2.component(_COMPONENT, js=_script())
-        component(key=_COMPONENT, data=data, on_answer_change=lambda: None)
+        component(data=data, **listening)
 
 
 @cache

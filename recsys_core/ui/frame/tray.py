@@ -4,17 +4,17 @@ Streamlit serves a file only while a button on the page holds it, so each keeps 
 """
 
 import time
-from functools import cache
+from functools import cache, partial
 from pathlib import Path, PurePath
 
 import streamlit as st
 
-from recsys_core.server import QUEUE
+from recsys_core.server import QUEUE, Job
 from recsys_core.ui.widgets.text import aside, problem
+from recsys_core.ui.widgets.watching import watch
 from recsys_core.workspace import Download, Workspace
 
-_PATIENCE_SECONDS = 0.5  # a file that is ready by then needs no progress display
-_LOOK_SECONDS = 0.5
+_PATIENCE_SECONDS = 0.1  # a file that is ready by then needs no progress display
 _KEPT_SECONDS = 60
 _MOST_KEPT = 3
 _TYPES = {
@@ -35,25 +35,30 @@ def show_tray(workspace: Workspace) -> None:
     st.html(_STYLE)
     with st.container(key="tray", gap="xxsmall"):
         _drop_old(workspace)
-        if workspace.downloads:
-            newest = workspace.downloads[-1].job
-            newest.done.wait(max(0, newest.made + _PATIENCE_SECONDS - time.monotonic()))
-            drawn = _stages(workspace)
-            pause = _LOOK_SECONDS if any(drawn.values()) else _KEPT_SECONDS + 1
-            st.fragment(_watch, run_every=pause)(workspace, drawn)
+        if not workspace.downloads:
+            return
+        newest = workspace.downloads[-1].job
+        newest.done.wait(max(0, newest.made + _PATIENCE_SECONDS - time.monotonic()))
+        drawn = _stages(workspace)
+        if any(drawn.values()):
+            watch(partial(_draw, workspace, drawn))
+        else:
+            st.fragment(_draw, run_every=_KEPT_SECONDS + 1)(workspace, drawn)
 
 
 def _stages(workspace: Workspace) -> dict[str, bool]:
     return {download.token: download.is_being_made for download in workspace.downloads}
 
 
-def _watch(workspace: Workspace, drawn: dict[str, bool]) -> None:
+def _draw(workspace: Workspace, drawn: dict[str, bool]) -> Job | None:
+    """Returns the first job that is still to end."""
     _drop_old(workspace)
     if _stages(workspace) != drawn:
         st.rerun()  # only a run of the whole page sets a new pace, or lets Streamlit free a file
     for download in workspace.downloads:
         with st.container(border=True, key=f"tray-{download.token}", gap="xsmall"):
             _show(workspace, download)
+    return next((one.job for one in workspace.downloads if drawn.get(one.token)), None)
 
 
 def _drop_old(workspace: Workspace) -> None:

@@ -75,7 +75,7 @@ def enter_with_run(title: str, *, own_progress: bool = False) -> tuple[Visit, Ru
 
 def _show_job(visit: Visit) -> None:
     if visit.job:
-        show_progress(visit.workspace, visit.job)
+        show_progress(visit.workspace)
     elif visit.project.failure:
         show_failure(visit.workspace, visit.project)
 

@@ -22,7 +22,8 @@ def equip_charts() -> None:
     tools = st.components.v2.component(
         "chart_toolbar", js=_source("chart_toolbar.js"), css=_source("chart_toolbar.css"), isolate_styles=False
     )
-    tools(key="chart_toolbar")
+    with st.container(key="chart_toolbar"):
+        tools()
 
 
 def preload_charts() -> None:

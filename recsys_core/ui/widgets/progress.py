@@ -10,19 +10,16 @@ from recsys_core.server import QUEUE, Job
 from recsys_core.ui.widgets.charts import preload_charts
 from recsys_core.ui.widgets.curves import show_curve, show_tuning
 from recsys_core.ui.widgets.text import aside
+from recsys_core.ui.widgets.watching import watch
 from recsys_core.workspace import Project, Workspace
 
 
-def show_progress(workspace: Workspace, job: Job, with_chart: bool = False) -> None:
-    # Every look costs the server a little, so a crowd looks less often.
-    pause = 0.25 if len(QUEUE) <= 2 and not job.is_long else 1.0
-
+def show_progress(workspace: Workspace, with_chart: bool = False) -> None:
     def stop() -> None:
         if current := workspace.job:
             QUEUE.stop(current)
 
-    @st.fragment(run_every=pause)
-    def watch() -> None:
+    def draw() -> Job:
         workspace.last_seen = time.monotonic()
         if (current := workspace.job) is None:
             st.rerun()
@@ -39,8 +36,9 @@ def show_progress(workspace: Workspace, job: Job, with_chart: bool = False) -> N
             show_curve(live)
         elif isinstance(live, Tuning):
             show_tuning(live)
+        return current
 
-    watch()
+    watch(draw)
 
 
 def show_wait(project: Project) -> None:

@@ -44,7 +44,7 @@ def show_tune(visit: Visit, run: Run) -> None:
     tuning = visit.project.tuning
     with result:
         if visit.job:
-            show_progress(visit.workspace, visit.job, with_chart=True)
+            show_progress(visit.workspace, with_chart=True)
         elif tuning and (tuning.plan.recipe.algorithm, tuning.plan.recipe.ground) == (base.name, run.trial.ground):
             _show_outcome(visit, tuning)
         else:
