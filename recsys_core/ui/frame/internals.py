@@ -1,7 +1,9 @@
 """All of the app's calls to what Streamlit does not make public. Check each when Streamlit is upgraded."""
 
 import asyncio
+import socket
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -25,6 +27,35 @@ def connection_probe() -> Callable[[], bool]:
         return lambda: True
     server, session = runtime.get_instance(), context.session_id
     return lambda: bool(server.is_active_session(session))
+
+
+def close_lost_sessions(key: str, value: object) -> None:
+    """Those with no browser whose state holds this value. Streamlit would keep them, and their files, for minutes."""
+    if not runtime.exists():
+        return
+    server = runtime.get_instance()
+
+    def close() -> None:
+        for info in server._session_mgr.list_sessions():
+            state = info.session.session_state
+            if not server.is_active_session(info.session.id) and key in state and state[key] is value:
+                server.close_session(info.session.id)
+
+    server._get_async_objs().eventloop.call_soon_threadsafe(close)
+
+
+def send_without_delay() -> None:
+    """Streamlit leaves Nagle's rule on, under which the end of each page waits for the browser to confirm its start."""
+    if not runtime.exists():
+        return
+    loop: Any = runtime.get_instance()._get_async_objs().eventloop
+
+    def hasten() -> None:
+        for transport in list(getattr(loop, "_transports", {}).values()):
+            with suppress(OSError):  # closed meanwhile, or not TCP
+                transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+    loop.call_soon_threadsafe(hasten)
 
 
 @cache

@@ -6,7 +6,7 @@ import streamlit as st
 
 from recsys_core.errors import DataError, TrainingError
 from recsys_core.server import STORE
-from recsys_core.ui.frame.internals import connection_probe, lasting_state
+from recsys_core.ui.frame.internals import close_lost_sessions, connection_probe, lasting_state, send_without_delay
 from recsys_core.ui.frame.tab import Ticket, ask_for_ticket, hand_over
 from recsys_core.workspace import Topic, Workspace, from_parameters, tasks
 
@@ -17,6 +17,7 @@ _OF_THE_CONNECTION = {"workspace", "linked_view", "address", "served", "tab_ques
 def attach_tab() -> bool:
     """False while the tab has yet to say whether it has been here before."""
     if "workspace" not in st.session_state:
+        send_without_delay()
         if (ticket := ask_for_ticket()) is None:
             return False
         _begin(ticket)
@@ -61,6 +62,8 @@ def _begin(ticket: Ticket) -> None:
     found = STORE.find(ticket.key)
     workspace = found if isinstance(found, Workspace) else Workspace()
     workspace.connections = [*(probe for probe in workspace.connections if probe()), connection_probe()]
+    if found:
+        close_lost_sessions("workspace", workspace)
     if ticket.had_work and not found:
         workspace.tell(
             "Your earlier work is gone",
