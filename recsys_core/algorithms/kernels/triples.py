@@ -130,7 +130,7 @@ def apply_triples(
     """
     w_rate, h_rate, bias_rate, one = rates[0], rates[1], rates[2], np.float32(1)
     w_keep, h_keep, bias_keep = one - w_rate * penalty, one - h_rate * penalty, one - bias_rate * penalty
-    size = 0.0
+    size, beyond_cache = 0.0, h.size > 2**18
     for first in range(0, count, batch):
         taken = batch if batch < count - first else count - first
         for n in range(taken):
@@ -149,9 +149,14 @@ def apply_triples(
             at = np.uint32(first + n)
             u, i, j, z = triples[0, at], triples[1, at], triples[2, at], margins[n]
             w_step, h_step = w_rate * z, h_rate * z
-            coming = triples[0, np.uint32(first + n + batch if first + n + batch < count else first + n)]
+            coming = np.uint32(first + n + batch if first + n + batch < count else first + n)
+            if beyond_cache:
+                for k in range(0, w.shape[1], LANES):
+                    prefetch(h, triples[1, coming], k)
+                    prefetch(h, triples[2, coming], k)
+            next_user = triples[0, coming]
             for k in range(0, w.shape[1], LANES):
-                prefetch(w, coming, k)
+                prefetch(w, next_user, k)
                 w_old, i_old, j_old = load(w, u, k), load(h, i, k), load(h, j, k)
                 store(w, u, k, w_keep * w_old + w_step * (i_old - j_old))
                 store(h, i, k, h_keep * i_old + h_step * w_old)
@@ -182,9 +187,13 @@ def learn_from_clicks(
     penalty: np.float32,
     margins: np.ndarray,
 ) -> float:
-    """Draw and apply `draws` triples. Only the users of `clicks` and the `offered` items change."""
-    # Work on a compact copy: a core prefetches neighbouring rows, and would keep taking them from the others.
-    for seat in range(len(offered)):
+    """Draw and apply `draws` triples. Only the users of `clicks` and the `offered` items change.
+
+    It works on a compact copy of those items, unless `own_h` is empty: a core prefetches neighbouring rows, and
+    would keep taking them from the others.
+    """
+    copied = len(offered) if len(own_h) else 0
+    for seat in range(copied):
         own_bias[seat] = bias[offered[seat]]
         for k in range(0, h.shape[1], LANES):
             store(own_h, seat, k, load(h, offered[seat], k))
@@ -202,8 +211,12 @@ def learn_from_clicks(
             count,
             triples,
         )
-        size += apply_triples(triples, count, batch, w, own_h, own_bias, rates, penalty, margins)
-    for seat in range(len(offered)):
+        if not copied:
+            for n in range(count):
+                triples[1, n], triples[2, n] = offered[triples[1, n]], offered[triples[2, n]]
+        vectors, biases = own_h if copied else h, own_bias if copied else bias
+        size += apply_triples(triples, count, batch, w, vectors, biases, rates, penalty, margins)
+    for seat in range(copied):
         bias[offered[seat]] = own_bias[seat]
         for k in range(0, h.shape[1], LANES):
             store(h, offered[seat], k, load(own_h, seat, k))

@@ -8,6 +8,7 @@ from recsys_core.data import Dataset
 from recsys_core.models import equal_work
 
 _EPOCHS_BETWEEN_REGROUPING = 4
+_MOST_COPIED = 2**21
 # Where a user has nearly everything, an unclicked item takes many tries to find, and few pairs are left.
 _DRAWS_PER_RIVAL, _SHORT_HISTORY = 3, 200
 
@@ -45,7 +46,8 @@ class Ascent:
         )
         self._edges = drawn.user_starts[equal_work(drawn.user_counts, blocks)]
         self._grouped = np.empty((len(drawn), 2), np.uint32)
-        self._seats = -(-len(offered) // blocks)
+        # Rows that are seldom in any cache gain nothing from a copy for each core.
+        self._seats = -(-len(offered) // blocks) if h.size <= _MOST_COPIED else 0
         self._scratch = [self._new_scratch() for _ in range(blocks)]
         needed, room = -(-len(h) // 32), max(mark_bytes(clicks) // (4 * len(w)), 1)
         words = needed if needed <= room else 2 ** int(np.log2(room))
