@@ -118,10 +118,14 @@ class Dataset:
 
     def row_of(self, user: np.ndarray, item: np.ndarray) -> np.ndarray:
         """The row of each pair of positions, or -1 where there is none."""
-        width = np.int64(len(self.items))
-        keys, wanted = np.append(self.user * width + self.item, np.iinfo(np.int64).max), user * width + item
+        if not len(self):
+            return np.full(len(user), -1)
+        kind = np.int32 if (len(self.users) + 1) * len(self.items) < 2**31 else np.int64  # narrow keys are quicker
+        keys, wanted = (np.multiply(users, len(self.items), dtype=kind) for users in (self.user, user))
+        keys += self.item
+        wanted = wanted + item.astype(kind)
         row = np.searchsorted(keys, wanted)
-        return np.where((keys[row] == wanted) & (item >= 0), row, -1)
+        return np.where((keys.take(row, mode="clip") == wanted) & (item >= 0), row, -1)
 
     @cached_property
     def user_starts(self) -> np.ndarray:

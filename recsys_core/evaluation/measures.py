@@ -26,7 +26,7 @@ class Top(NamedTuple):
     hidden: np.ndarray  # for each user, how many items there were to find
     auc: np.ndarray  # for each user
     catalogue: int
-    bestseller_places: Callable[[], np.ndarray]  # from 0, of each listed item among that user's bestsellers
+    among_bestsellers: Callable[[], np.ndarray]  # for each listed item, whether that user's first k bestsellers hold it
 
     @property
     def places(self) -> np.ndarray:
@@ -118,7 +118,7 @@ MEASURES = {
     "bestseller_overlap": Measure(
         "Bestseller overlap",
         "The share of a user's list that all-time bestsellers would have shown them too.",
-        lambda top: top.bestseller_places() < top.k,
+        lambda top: top.among_bestsellers(),
         per_user=False,
         is_share=True,
     ),

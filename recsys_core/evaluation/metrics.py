@@ -30,9 +30,9 @@ class ListQuality:
     def per_user(self, measure: str, k: int = LIST_LENGTH) -> np.ndarray:
         offered = self.known.item_counts > 0
         catalogue = int((offered if self.allowed is None else offered & self.allowed).sum())
-        places = partial(self._bestseller_places, k)
+        bestsellers = partial(self._among_bestsellers, k)
         return MEASURES[measure].parts(
-            Top(k, self.lists[:, :k], self.hits[:, :k], self.hidden_counts, self._auc, catalogue, places)
+            Top(k, self.lists[:, :k], self.hits[:, :k], self.hidden_counts, self._auc, catalogue, bestsellers)
         )
 
     @cached_property
@@ -46,18 +46,19 @@ class ListQuality:
     def summary(self, k: int = LIST_LENGTH) -> dict[str, float]:
         return {name: self.mean(name, k) for name in measures_of(Subject.LISTS)}
 
-    def _bestseller_places(self, k: int) -> np.ndarray:
-        """An item's place among a user's bestsellers is its overall place less the known items before it."""
-        known, width = self.known, len(self.known.items)
+    def _among_bestsellers(self, k: int) -> np.ndarray:
+        """A user's first k bestsellers reach one place further for each known item that they pass."""
+        known, lists, reach = self.known, self.lists[:, :k], np.full(len(self.known.users), k)
         counts = known.item_counts if self.allowed is None else known.item_counts * self.allowed
-        place = np.argsort(np.argsort(-counts, kind="stable"))
-        row, column = np.nonzero(self.lists[:, :k] >= 0)
-        user, own = self.users[row], place[self.lists[row, column]]
-        if self.repeats:
-            return own
-        keys = np.int32 if len(known.users) * width < 2**31 else np.int64  # narrow keys sort twice as fast
-        taken = np.sort(known.user * keys(width) + place.astype(keys)[known.item])
-        return own - (np.searchsorted(taken, (user * width + own).astype(keys)) - known.user_starts[user])
+        place = np.argsort(np.argsort(-counts, kind="stable")).astype(np.int32)
+        if not self.repeats:
+            places = place.take(known.item)
+            near = np.flatnonzero(places < np.repeat((k + known.user_counts).astype(np.int32), known.user_counts))
+            user = known.user.take(near).astype(np.int64)
+            places = np.sort(user << 32 | places.take(near)) & 0xFFFFFFFF
+            known_before = np.arange(len(near)) - np.searchsorted(near, known.user_starts).take(user)
+            reach += np.bincount(user[places - known_before < k], minlength=len(reach))
+        return (place[lists] < reach[self.users, None])[lists >= 0]
 
     def roc(self, points: int = 201) -> tuple[np.ndarray, np.ndarray]:
         """The mean of the users' ROC curves, whose area is the mean AUC. A tie is a slope."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import ClassVar, NamedTuple, Protocol
 
 import numpy as np
@@ -18,11 +19,12 @@ from recsys_core.models.kernels.neighbours import SLAB_ROWS, pick_voters, sum_ne
 from recsys_core.models.method import Method
 from recsys_core.models.model import Model
 from recsys_core.models.similarity import Similarity, Slab, running_sums
-from recsys_core.models.sparse_rows import Rows
+from recsys_core.models.sparse_rows import Rows, equal_work
 from recsys_core.models.terms import Term, bias_terms, fallback_term
 
 # On clicks, items that no neighbour has are ordered by popularity, scaled to stay below any real score.
 _POPULARITY_CEILING = 1e-9
+_BLOCK_VOTES = 1_000_000  # with more, the busiest users of a block wait too long for the others to fill up
 
 
 class _Votes(NamedTuple):
@@ -100,7 +102,7 @@ class NeighbourModel(Model):
     @staticmethod
     def block_of_users(data: Dataset) -> int:
         """Item kNN walks all its lists once for each block, so it wants blocks as large as memory allows."""
-        return max(32, max(2**23, 2 * len(data)) // len(data.items))
+        return max(32, max(2**23, 6 * len(data)) // len(data.items))
 
     def ranking_order(self, users: np.ndarray) -> np.ndarray | None:
         """Busy users find their nearest rated items early in a list, so a block of them can skip the rest."""
@@ -108,13 +110,16 @@ class NeighbourModel(Model):
             return None
         return np.argsort(-self.known.user_counts[users], kind="stable")
 
-    def prepare_to_rank(self, user_count: int) -> int:
+    def prepare_to_rank(self, users: np.ndarray) -> list[slice]:
         if self.by_users:
-            return SLAB_ROWS
-        block = self.block_of_users(self.train)
-        if user_count > block:
+            return spans(len(users), SLAB_ROWS)
+        counts, blocks = self.known.user_counts[users], []
+        for span in spans(len(users), self.block_of_users(self.train)):
+            edges = span.start + equal_work(counts[span], 1 + counts[span].sum() // _BLOCK_VOTES)
+            blocks += [slice(first, stop) for first, stop in pairwise(edges.tolist()) if first < stop]
+        if len(blocks) > 1:
             self.keep_item_lists()
-        return block
+        return blocks
 
     def keep_item_lists(self) -> None:
         if not self.item_slabs:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recsys_core.compute import run_tasks, serial_blas, spans
+from recsys_core.compute import run_tasks, serial_blas
 from recsys_core.data import Dataset
 from recsys_core.errors import DataError
 from recsys_core.models.kernels.top_lists import rank_block
@@ -71,7 +71,7 @@ def rank_items(
         )
 
     with serial_blas:
-        run_tasks(rank, spans(len(users), model.prepare_to_rank(len(users))))
+        run_tasks(rank, model.prepare_to_rank(users))
     if order is not None:
         for part in (items, scores, hits, rivals):
             part[order] = part.copy()

@@ -153,16 +153,16 @@ class Scorer(ABC):
                 table[span, unseen] = self.stand_in.pairs(users[span, None], columns[unseen])
 
         with serial_blas:
-            run_tasks(fill, spans(len(users), self.prepare_to_rank(len(users))))
+            run_tasks(fill, self.prepare_to_rank(users))
         return table
 
     def ranking_order(self, users: np.ndarray) -> np.ndarray | None:
         """A permutation of the users, if their blocks are quicker to score that way."""
         return None
 
-    def prepare_to_rank(self, user_count: int) -> int:
-        """Do once what all blocks share, and say how many users a block should hold."""
-        return max(32, _CACHE_CELLS // len(self.train.catalogue.items))
+    def prepare_to_rank(self, users: np.ndarray) -> list[slice]:
+        """Do once what all blocks share, and cut the users into blocks."""
+        return spans(len(users), max(32, _CACHE_CELLS // len(self.train.catalogue.items)))
 
     def terms(self, user: int, item: int) -> list[Term]:
         if self.informed_users[user] and self.informed_items[item]:
