@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from typing import Any
+from unicodedata import east_asian_width
 
 import numpy as np
 import plotly.graph_objects as go
@@ -12,6 +13,12 @@ from recsys_core.figures.cell_text import cell_text
 
 NUMBERS_UP_TO = 12  # columns; with more, numbers do not fit in the cells
 _ROW_OF_TYPE = 340  # the letters in a row times their size, as fits a phone
+_TICK_ROOM, _LETTER = 22, 0.5  # pixels, and the width of a small letter in font sizes
+
+
+def _width(label: object) -> float:
+    """In small letters, once cut as on an axis."""
+    return sum(2 if east_asian_width(one) in "WF" else 1.25 if one.isupper() else 1 for one in str(label)[:20])
 
 
 def _numbers(values: np.ndarray, spec: str) -> list[list[str]]:
@@ -34,9 +41,10 @@ def _grid(traces: list[dict[str, Any]], rows: Sequence[Any] | Any, columns: Sequ
     font = {"size": 12 if len(rows) <= 20 and len(columns) <= 20 else 10}
     slant = {"tickangle": 0 if upright else -45, "ticklabeloverflow": "allow", "automargin": False}
     x_axis = style.named_axis(columns, 20, side="top", tickfont=font, range=[-0.5, len(columns) - 0.5], **slant)
-    y_axis = style.named_axis(rows, 20, tickfont=font, range=[len(rows) - 0.5, -0.5])
-    # Fixed room for the names keeps the rows of two matrices level with each other.
-    margin = {"l": 8, "r": 8 if upright else 3 * longest, "t": 28 if upright else 24 + 4.4 * longest, "b": 4}
+    y_axis = style.named_axis(rows, 20, tickfont=font, range=[len(rows) - 0.5, -0.5], automargin=False)
+    # Fixed room for the names keeps the rows of two matrices level, and spares the browser a second drawing.
+    left = _TICK_ROOM + _LETTER * font["size"] * max(map(_width, rows))
+    margin = {"l": left, "r": 8 if upright else 3 * longest, "t": 28 if upright else 24 + 4.4 * longest, "b": 4}
     height = int(margin["t"]) + 4 + row_height * len(rows)
     layout = {"xaxis": x_axis, "yaxis": y_axis, "margin": margin, "showlegend": False, "dragmode": False}
     # With no limit to the distance, the whole of a cell belongs to the point at its middle.

@@ -1,10 +1,11 @@
 import re
+import sys
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import new_visitor
-from tests.browser.driving import LAPTOP, go_to, press, settle, visit
+from tests.browser.driving import LAPTOP, go_to, press, running_server, settle, visit
 from tests.browser.relay import delaying_relay
 from tests.exports.files import as_csv, ratings_frame
 from tests.exports.visitors import upload_in_browser
@@ -72,6 +73,23 @@ def test_work_outlasts_a_dropped_connection_and_its_loss_is_announced(slow_page,
     page.evaluate("""sessionStorage.tastemap = sessionStorage.tastemap.replace('"key":"', '$&old')""")
     page.reload()
     expect(page.get_by_text("Your earlier work is gone")).to_be_visible()
+
+
+def test_the_first_local_visitor_gets_the_narrow_sidebar_and_a_reload_leaves_no_file_behind(browser):
+    launcher = [sys.executable, "-m", "recsys_core.launcher"]
+    with running_server(launcher) as (address, _), new_visitor(browser, address, **LAPTOP) as page:
+        visit(page, "/downloads?data=tutorial&format=csv")
+        assert page.get_by_test_id("stSidebar").bounding_box()["width"] == pytest.approx(210, abs=2)
+        with page.expect_download() as download:
+            page.get_by_role("button", name="measures.csv").click()
+        page.reload()
+        settle(page)
+        assert page.request.get(download.value.url).ok
+        press(page, "Close")
+        for _ in range(2):  # Streamlit keeps a download for one more run of the page
+            go_to(page, "Train")
+            go_to(page, "Data")
+        assert page.request.get(download.value.url).status == 404
 
 
 def test_one_press_of_back_leaves_a_page(page):

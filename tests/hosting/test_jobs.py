@@ -112,7 +112,9 @@ def test_a_failure_that_cannot_be_reported_costs_no_worker():
 
 def test_quick_jobs_pass_one_that_waits_for_a_long_job_s_memory_but_never_starve_it():
     queue, budget = JobQueue(), app_limits().job_mb * MEGABYTE
-    long, heavy, quick = Held(queue, 60, 0.3 * budget), Held(queue, size=budget), Held(queue, size=1)
+    long = Held(queue, 60, 0.3 * budget)
+    assert long.running.wait(10)
+    heavy, quick = Held(queue, size=budget), Held(queue, size=1)
     assert quick.running.wait(10) and not heavy.running.is_set()
     later = Held(queue, size=1)
     long.finish()

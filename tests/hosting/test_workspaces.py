@@ -1,4 +1,5 @@
 import gc
+import threading
 import time
 import weakref
 from dataclasses import replace
@@ -10,7 +11,7 @@ import recsys_core as rc
 from recsys_core.data import SAMPLES
 from recsys_core.evaluation import TuningPlan
 from recsys_core.evaluation.recipe import Recipe
-from recsys_core.explain import map_of
+from recsys_core.explain import map_of, places
 from recsys_core.limits import app_limits
 from recsys_core.server import store as store_module
 from recsys_core.server.jobs import QUEUE
@@ -31,7 +32,9 @@ def store(monkeypatch):
 def finish(workspace):
     if job := workspace.job:
         assert job.done.wait(120)
-    return workspace.project.run
+    if run := workspace.project.run:
+        map_of(run)  # or it would be laid out in the background, while a test weighs the run
+    return run
 
 
 def visitor(store, data, *recipes):
@@ -208,6 +211,8 @@ def test_making_room_keeps_a_map_and_changes_no_score(store):
 def test_among_the_connected_the_largest_goes_first_however_recently_seen(store, monkeypatch):
     small = [visitor(store, world(seed), Recipe("popularity")) for seed in range(3)]
     large = visitor(store, *heavy(3))
+    for one in (*small, large):
+        one.forget_caches()
     total = footprint([one.project for one in (*small, large)])
     monkeypatch.setattr(store_module, "MEGABYTE", 0.9 * total / app_limits().total_mb)
     store.enforce_budgets()
@@ -248,3 +253,21 @@ def test_data_past_one_visitor_s_budget_is_refused_with_its_controls(store, monk
     monkeypatch.setattr(intake, "MEGABYTE", 100)
     refused = uploading(store, monkeypatch, world()).unsettled.reading
     assert "one visitor may keep" in refused.problem and refused.guesses and refused.dataset is None
+
+
+def test_a_new_run_s_map_is_laid_out_once_and_before_any_page_asks(store, monkeypatch):
+    begun, may_end, makers = threading.Event(), threading.Event(), []
+
+    def lay_out(model, items):
+        makers.append(threading.current_thread().name)
+        begun.set()
+        assert may_end.wait(10)
+        return "a map"
+
+    monkeypatch.setattr(places, "lay_out", lay_out)
+    workspace = visitor(store, world())
+    tasks.train(workspace, Recipe("ials"))
+    assert begun.wait(120)
+    threading.Timer(0.1, may_end.set).start()
+    assert map_of(workspace.project.run) == "a map"
+    assert makers == ["tastemap-job"]

@@ -10,6 +10,7 @@ from recsys_core.server import start_first_run, warm_up
 from recsys_core.ui.frame.session import attach_tab, carry_controls_to, current_workspace, note_address, note_controls
 from recsys_core.ui.frame.tray import show_tray
 from recsys_core.ui.widgets.charts import equip_charts
+from recsys_core.ui.widgets.unseen import UNSEEN_RULE
 
 # File stem: title, icon. A page's address is its stem, as it is while Streamlit still reads pages/ by itself.
 _SECTIONS = {
@@ -35,11 +36,11 @@ _SECTIONS = {
 _UNLISTED = {"tune", "similar", "experiments"}
 _PAGES = {stem: look for section in _SECTIONS.values() for stem, look in section.items()}
 # Two tables side by side need the room, and the theme has no option for side margins.
-_MARGINS = """<style>
+_MARGINS = """
 @media (min-width: 900px) { [data-testid="stMainBlockContainer"] { padding: 4rem 2.5rem 4rem; } }
 h1 { padding: 0.5rem 0 0.75rem !important; }
 [data-testid="stSelectbox"] input { text-overflow: ellipsis; }
-</style>"""
+"""
 
 
 def page(stem: str) -> st.Page:
@@ -69,7 +70,7 @@ def serve() -> None:
     st.set_page_config(page_icon="🧭", layout="wide", initial_sidebar_state=210)
     current = st.navigation({name: [page(stem) for stem in stems] for name, stems in _SECTIONS.items()}, expanded=True)
     st.set_page_config(f"{current.title} · Tastemap")
-    st.html(_MARGINS)
+    st.html(f"<style>{_MARGINS}{UNSEEN_RULE}</style>")
     equip_charts()
     if not attach_tab():
         return

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
+from recsys_core.ui.widgets.unseen import unseen
+
 _COMPONENT = "tab"
-_HIDDEN = f"<style>:has(> .st-key-{_COMPONENT}-place) {{ display: none; }}</style>"
 
 
 class Ticket(NamedTuple):
@@ -34,8 +35,7 @@ def hand_over(ticket: Ticket) -> None:
 
 
 def _mount(data: dict[str, object], **listening: Any) -> None:
-    st.html(_HIDDEN)
-    with st.container(key=f"{_COMPONENT}-place"):
+    with unseen(_COMPONENT):
         component = st.components.v2.component(_COMPONENT, js=_script())
         component(data=data, **listening)
 

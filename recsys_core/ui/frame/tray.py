@@ -25,7 +25,9 @@ _TYPES = {
     ".py": "text/x-python",
 }
 _STYLE = """<style>
-:has(> .st-key-tray) { position: fixed; right: 1rem; bottom: 3.5rem; width: min(23rem, 100vw - 2rem); z-index: 999995; }
+[data-testid=stLayoutWrapper]:has(> .st-key-tray) {
+  position: fixed; right: 1rem; bottom: 3.5rem; width: min(23rem, 100vw - 2rem); z-index: 999995;
+}
 [class*="st-key-tray-"] { background: Canvas; border-color: #2F86D0; padding: 0.5rem 0.75rem; }
 [class*="st-key-press-"] { display: none; }
 </style>"""

@@ -8,6 +8,8 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
+from recsys_core.ui.widgets.unseen import unseen
+
 _CONFIG = {
     "displaylogo": False,
     "displayModeBar": True,  # a finger cannot hover
@@ -22,14 +24,13 @@ def equip_charts() -> None:
     tools = st.components.v2.component(
         "chart_toolbar", js=_source("chart_toolbar.js"), css=_source("chart_toolbar.css"), isolate_styles=False
     )
-    with st.container(key="chart_toolbar"):
+    with unseen("chart_toolbar"):
         tools()
 
 
 def preload_charts() -> None:
     """The browser takes most of a second to load Plotly, which it can spend while the visitor waits or reads."""
-    st.html("<style>:has(> .st-key-preload) { display: none; }</style>")
-    st.container(key="preload").plotly_chart(go.Figure(layout={"template": "none"}), alt="Nothing")
+    unseen("preload").plotly_chart(go.Figure(layout={"template": "none"}), alt="Nothing")
 
 
 def chart(figure: go.Figure, alt: str, key: str | None = None) -> None:
