@@ -46,7 +46,7 @@ if cell is None or cell[0] not in shown.users or cell[1] not in shown.items:
 choose = partial(view.set, "cell")
 grid = st.grid(2, min_column_width=380)
 with grid.container(gap="xsmall"):
-    st.markdown(f"**Known {train.kind}** · {len(shown.users)} of {len(train.users):,} {words.users}")
+    st.markdown(f"**Known {words.rows}** · {len(shown.users)} of {len(train.users):,} {words.users}")
     st.caption("An empty cell has no data." if run.trial.split.too_small else ":orange[▢] was hidden from the model.")
     clickable_chart(known_matrix(shown), "The known values", "known", choose)
 with grid.container(gap="xsmall"):

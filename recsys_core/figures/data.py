@@ -46,7 +46,7 @@ def long_tail_sentence(data: Dataset, words: Words) -> str:
     head = max(1, round(len(data.items) * _HEAD_SHARE))
     share = np.sort(data.item_counts)[-head:].sum() / len(data)
     best_known = f"best-known {words.item} has" if head == 1 else f"{head:,} best-known {words.items} have"
-    return f"The {best_known} {share:.0%} of the {data.kind}."
+    return f"The {best_known} {share:.0%} of the {words.rows}."
 
 
 def _doubling_bins(values: np.ndarray) -> tuple[list[str], np.ndarray]:

@@ -36,15 +36,15 @@ def _cells(values: np.ndarray, text: list[list[str]], low: float, high: float, s
 
 def _grid(traces: list[dict[str, Any]], rows: Sequence[Any] | Any, columns: Sequence[Any] | Any) -> go.Figure:
     row_height = int(np.clip(340 / len(rows), 15, 44))
-    longest = min(20, max(len(str(label)) for label in columns))
-    upright = len(columns) <= 4 and longest <= 10
+    longest = max(map(_width, columns))
+    upright = len(columns) <= 4 and longest <= 11
     font = {"size": 12 if len(rows) <= 20 and len(columns) <= 20 else 10}
     slant = {"tickangle": 0 if upright else -45, "ticklabeloverflow": "allow", "automargin": False}
     x_axis = style.named_axis(columns, 20, side="top", tickfont=font, range=[-0.5, len(columns) - 0.5], **slant)
     y_axis = style.named_axis(rows, 20, tickfont=font, range=[len(rows) - 0.5, -0.5], automargin=False)
     # Fixed room for the names keeps the rows of two matrices level, and spares the browser a second drawing.
     left = _TICK_ROOM + _LETTER * font["size"] * max(map(_width, rows))
-    margin = {"l": left, "r": 8 if upright else 3 * longest, "t": 28 if upright else 24 + 4.4 * longest, "b": 4}
+    margin = {"l": left, "r": 8 if upright else 3.4 * longest, "t": 28 if upright else 24 + 4.4 * longest, "b": 4}
     height = int(margin["t"]) + 4 + row_height * len(rows)
     layout = {"xaxis": x_axis, "yaxis": y_axis, "margin": margin, "showlegend": False, "dragmode": False}
     # With no limit to the distance, the whole of a cell belongs to the point at its middle.

@@ -14,7 +14,9 @@ def show_selectors(workspace: Workspace, project: Project) -> None:
         if name and workspace.current == key:
             workspace.project.select(name)
 
-    with st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center", wrap=False):
+    with st.container(
+        horizontal=True, horizontal_alignment="right", vertical_alignment="center", wrap=False, key="selectors"
+    ):
         st.selectbox(
             "Data",
             list(titles),

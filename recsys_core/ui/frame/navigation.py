@@ -40,6 +40,13 @@ _MARGINS = """
 @media (min-width: 900px) { [data-testid="stMainBlockContainer"] { padding: 4rem 2.5rem 4rem; } }
 h1 { padding: 0.5rem 0 0.75rem !important; }
 [data-testid="stSelectbox"] input { text-overflow: ellipsis; }
+/* With no pointer to summon it, a table's toolbar would lie over the text above for good. */
+@media (hover: none) { [data-testid="stDataFrame"] [data-testid="stElementToolbar"] { display: none; } }
+@media (max-width: 500px) {
+  .st-key-selectors { gap: 0.5rem; }
+  .st-key-selectors [data-testid="stSelectboxIcon"] { display: none; }
+  .st-key-selectors input { font-size: 0.85rem; padding-inline: 0.5rem 0; }
+}
 """
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from recsys_core.data import Words
+from recsys_core.data import Words, listed
 from recsys_core.explain import Window
 from recsys_core.figures import signed_matrix
 from recsys_core.models import FactorModel, Model, NeighbourModel
@@ -24,12 +24,20 @@ def _show_factors(model: FactorModel, window: Window, words: Words) -> None:
     names = [f"Factor {number + 1}" for number in range(count)]
     st.subheader("The factors behind it", anchor=False)
     part = f" These are the strongest {count} of {model.factor_count}." if count < model.factor_count else ""
-    st.caption(f"A cell is its row of W times its column of Hᵀ, plus any biases.{part}")
+    st.caption(f"A score is its row of W times its column of Hᵀ, plus any biases{_time(model, words)}.{part}")
     w, h = model.user_factors[window.users, :count], model.item_factors[window.items, :count]
     st.markdown(f"**W** · {words.users}")
     chart(signed_matrix(w, window.user_labels, names), "The users' factors")
     st.markdown(f"**Hᵀ** · {words.items}")
     chart(signed_matrix(h.T, names, window.item_labels), "The items' factors")
+
+
+def _time(model: Model, words: Words) -> str:
+    if (timing := model.timing) is None:
+        return ""
+    terms = {f"the {words.item}'s trend": timing.trend, f"the {words.user}'s own past": timing.reorder}
+    used = [term for term, values in terms.items() if values is not None]
+    return f", and then adjusted for {listed(used)}" if used else ""
 
 
 def _show_similarities(model: NeighbourModel, window: Window, words: Words) -> None:

@@ -43,7 +43,9 @@ def show_receipt(workspace: Workspace, project: Project) -> None:
             download_button(workspace, project, label, "left_out.csv", _left_out, cost)
     if receipt.kept < receipt.read:
         count = {receipt.unit.title(): st.column_config.TextColumn(alignment="right")}
-        st.dataframe(receipt_table(receipt), hide_index=True, column_config=count, width="content")
+        table = receipt_table(receipt)
+        order = list(dict.fromkeys([*count, *table]))  # the counts first, where a phone shows them
+        st.dataframe(table, hide_index=True, column_order=order, column_config=count, width="content")
     with st.container(gap="xxsmall"):
         for note in receipt.notes:
             aside(note)

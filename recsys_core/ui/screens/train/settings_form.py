@@ -49,7 +49,7 @@ class SettingsForm:
     def _cards(self, algorithms: list[type[Algorithm]], chosen: str, data: Dataset) -> None:
         for one in algorithms:
             suits = one.accepts(data.kind)
-            summary = one.summary if suits else "Predicts ratings, and this data has only clicks."
+            summary = one.summary if suits else f"Predicts ratings, and this data has only {data.words.rows}."
             self._card(one.name, one.title, summary, chosen, suits)
 
     def _card(self, name: str, title: str, summary: str, chosen: str, suits: bool = True) -> None:

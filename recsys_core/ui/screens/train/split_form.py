@@ -45,7 +45,7 @@ def choose_ground(controls: Binding, data: Dataset, plan: SplitPlan, goal: Goal)
         return plan, replace(goal, repeats=False)
     labels, tie = goal_labels(data), controls.tie("repeats", goal.repeats)
     repeats = aim.segmented_control(
-        "Lists of what is",
+        "What lists may offer",
         list(labels),
         format_func=labels.__getitem__,
         required=True,
