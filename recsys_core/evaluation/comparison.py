@@ -108,7 +108,8 @@ def winner_sentence(runs: Mapping[str, Entry], measure: str) -> str:
         )
     intervals = filter(None, (runs[other].result.interval(measure) for other in order[1:]))
     level = sum(one.low <= own.high and one.high >= own.low for one in intervals)
-    close = f" The intervals of {level} more overlap with its own." if level else ""
+    others = "one other run" if level == 1 else f"{level} other runs"
+    close = f" Its interval overlaps with {'that' if level == 1 else 'those'} of {others}." if level else ""
     return f"“{name}” has the best {declared.label}, and beats {yardstick.algorithm.in_a_sentence}.{close}"
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import bisect
 import logging
-import math
 import os
 import sys
 import threading
@@ -20,7 +19,6 @@ from recsys_core.limits import MEGABYTE, Cost, app_limits, is_local
 from recsys_core.server.allocator import collect_and_return_memory, return_memory
 from recsys_core.server.store import STORE
 
-_WORKERS = 2
 _LONG_SECONDS = 5
 _PASSED_SECONDS = 5  # no job is passed by one that came more than this much later
 _NICENESS = 10
@@ -44,7 +42,6 @@ class Job:
     stop_requested: bool = False
     stops_itself: bool = False  # the work watches `stop_requested` and keeps what it has
     abandoned: bool = False  # nobody wants even that
-    is_spare: bool = False  # nobody waits for it yet, so it takes a worker that has nothing else to do
     made: float = field(default_factory=time.monotonic)
     started: float | None = None
     done: threading.Event = field(default_factory=threading.Event)
@@ -55,7 +52,7 @@ class Job:
 
     @property
     def turn(self) -> float:
-        return math.inf if self.is_spare else self.made + min(3 * self.cost.seconds, _PASSED_SECONDS)
+        return self.made + min(3 * self.cost.seconds, _PASSED_SECONDS)
 
     def fail(self, error: Exception) -> None:
         try:
@@ -67,19 +64,20 @@ class Job:
 class JobQueue:
     """Only one long job runs at a time, so that quick ones always find a worker."""
 
-    def __init__(self) -> None:
+    def __init__(self, workers: int = 2) -> None:
+        self._size = workers
         self._changed = threading.Condition()
         self._waiting: list[Job] = []
         self._running: list[Job] = []
         self._workers: list[threading.Thread] = []
 
     def __len__(self) -> int:
-        return sum(not job.is_spare for job in self._waiting + self._running)
+        return len(self._waiting) + len(self._running)
 
     def submit(self, job: Job) -> None:
         with self._changed:
             bisect.insort(self._waiting, job, key=lambda one: one.turn)
-            while len(self._workers) < _WORKERS:
+            while len(self._workers) < self._size:
                 self._workers.append(threading.Thread(target=self._serve, name="tastemap-job", daemon=True))
                 self._workers[-1].start()
             self._changed.notify_all()
@@ -156,7 +154,8 @@ class JobQueue:
                     f"The job passed its limit of {seconds:,} seconds. Use smaller settings or less data."
                 )
 
-        return Supervisor(checkpoint, lambda: 1 if len(self) > 1 or job.is_spare else threads)
+        return Supervisor(checkpoint, lambda: threads if len(self) == 1 and self._size > 1 else 1)
 
 
 QUEUE = JobQueue()
+AHEAD = JobQueue(workers=1)  # for small work that nobody waits for yet, and that must keep nobody waiting

@@ -16,6 +16,7 @@ from recsys_core.workspace.request import File, Request
 # A larger table is parsed again for each correction: that costs a moment, and keeping it would cost runs.
 _TABLE_SHARE_OF_BUDGET = 0.05
 _PEAK_PER_PACKED_BYTE = 25
+_BYTES_A_SECOND = 300e6  # of a reading's memory
 _READING_SHARE_OF_JOBS = 0.85
 
 
@@ -49,7 +50,7 @@ class Arrivals:
 def request_cost(request: Request) -> Cost:
     """Some of the jobs' memory is left out, so that a small long job never holds a reading up."""
     size = sum(file.size + file.peak_bytes for file in (request.file, request.names, request.test) if file)
-    return Cost(1, min(size, _READING_SHARE_OF_JOBS * app_limits().job_mb * MEGABYTE))
+    return Cost(min(1, size / _BYTES_A_SECOND), min(size, _READING_SHARE_OF_JOBS * app_limits().job_mb * MEGABYTE))
 
 
 def reading_cost(packed_bytes: int) -> Cost:

@@ -29,7 +29,7 @@ from recsys_core.evaluation import (
 )
 from recsys_core.explain import map_of
 from recsys_core.limits import Cost, app_limits
-from recsys_core.server import QUEUE, STORE, Job, Stopped, sample_runs
+from recsys_core.server import AHEAD, QUEUE, STORE, Job, Stopped, sample_runs
 from recsys_core.workspace.project import Project
 from recsys_core.workspace.workspace import Workspace
 
@@ -172,7 +172,7 @@ def _lay_out_ahead(run: Run) -> None:
         if wanted := kept():
             map_of(wanted)
 
-    QUEUE.submit(Job("Laying out the map", _MAP_COST, work, lambda _: None, is_spare=True))
+    AHEAD.submit(Job("Laying out the map", _MAP_COST, work, lambda _: None))
 
 
 def train_for(workspace: Workspace, goal: Goal) -> None:

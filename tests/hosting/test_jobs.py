@@ -39,19 +39,18 @@ def test_jobs_wait_their_turn_and_know_their_place():
         one.finish()
 
 
-def test_a_quick_job_passes_a_slower_one_unless_that_has_waited_long_and_spare_work_goes_last():
+def test_a_quick_job_passes_a_slower_one_unless_that_has_waited_long():
     queue = JobQueue()
     busy = Held(queue), Held(queue)
     assert all(one.running.wait(10) for one in busy)
     now = time.monotonic()
-    spare, slow, overdue, quick = jobs = [
-        Job("Waiting", Cost(seconds, 0), lambda job: None, print, made=now - age, is_spare=is_spare)
-        for seconds, age, is_spare in ((0, 60, True), (2, 1, False), (4, 6, False), (0.1, 0, False))
+    slow, overdue, quick = jobs = [
+        Job("Waiting", Cost(seconds, 0), lambda job: None, print, made=now - age)
+        for seconds, age in ((2, 1), (4, 6), (0.1, 0))
     ]
     for job in jobs:
         queue.submit(job)
-    assert [queue.position(job) for job in (overdue, quick, slow, spare)] == [1, 2, 3, 4]
-    assert len(queue) == 5
+    assert [queue.position(job) for job in (overdue, quick, slow)] == [1, 2, 3]
     for one in busy:
         one.finish()
     assert all(job.done.wait(10) for job in jobs)
