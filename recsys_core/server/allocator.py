@@ -3,6 +3,7 @@
 import ctypes
 import gc
 import platform
+from functools import cache
 
 import pyarrow as pa
 
@@ -18,6 +19,7 @@ def keep_heap_small() -> None:
             _GLIBC.mallopt(option, value)
 
 
+@cache
 def spare_the_collector() -> None:
     """Once, before any visitor has data: modules stay for good, and every page waits while a collection runs."""
     gc.freeze()

@@ -19,6 +19,7 @@ from recsys_core.server.weighing import footprint
 _SWEEP_SECONDS = 20
 _LARGE_SHARE = 0.1  # of the total budget
 _PROMISED_SHARE = 0.9  # the rest is for files that wait to be read, and for runs that turn out larger than usual
+_SLACK_SHARE = 0.08  # freed beyond what must be, or a full server would weigh everybody again after each job
 _UNBORROWED_SHARE = 0.5  # of the memory for jobs: what a job needs beyond it comes out of the total budget
 _AT_WORK_SECONDS = 300
 _RELOAD_SECONDS = 30  # a tab that is loading again has no connection, and has not left
@@ -103,8 +104,8 @@ class Store:
                     return
             tenants = list(self._tenants.values())
             in_order = (step for step in _in_fair_order(tenants) if step != (grown, Loss.EVERYTHING))
-            self._total = _shrink(tenants, in_order, budget, Cause.TOTAL_BUDGET)
-            self._sizes = WeakKeyDictionary()
+            self._total = _shrink(tenants, in_order, budget, Cause.TOTAL_BUDGET, int(_SLACK_SHARE * budget))
+            self._sizes = WeakKeyDictionary({tenant: _size([tenant]) for tenant in tenants})
 
     def make_way_for(self, job_bytes: float) -> None:
         """A full store and the heaviest job do not fit in a host together. No screen is emptied for a job."""
@@ -167,20 +168,23 @@ def _in_fair_order(tenants: Sequence[Tenant]) -> Iterator[tuple[Tenant, Loss]]:
     yield from sorted(((tenant, loss) for tenant in tenants for loss in Loss), key=place)
 
 
-def _shrink(tenants: Sequence[Tenant], steps: Iterable[tuple[Tenant, Loss]], budget: int, cause: Cause) -> int:
-    """Returns the size that is left."""
+def _shrink(
+    tenants: Sequence[Tenant], steps: Iterable[tuple[Tenant, Loss]], budget: int, cause: Cause, slack: int = 0
+) -> int:
+    """Returns the size that is left. Only earlier runs are given up for the slack."""
     if (size := _size(tenants)) <= budget:
         return size
     for tenant in tenants:
         tenant.forget_caches()
     excess = _size(tenants) - budget
     for tenant, loss in steps if excess > 0 else ():
-        while excess > 0:
+        enough = -slack if loss is Loss.EARLIER_RUNS else 0
+        while excess > enough:
             before = _size([tenant])
             if not tenant.give_up(loss, cause):
                 break
             # Weighing everybody is slow, so it waits until enough seems freed. A shared run frees nothing.
-            if (excess := excess - before + _size([tenant])) <= 0:
+            if (excess := excess - before + _size([tenant])) <= enough:
                 excess = _size(tenants) - budget
     return budget + excess
 

@@ -2,7 +2,10 @@
 
 import sys
 from collections.abc import Iterable
-from weakref import WeakKeyDictionary
+from functools import lru_cache
+from types import NoneType
+from typing import Any
+from weakref import WeakKeyDictionary, finalize
 
 import numpy as np
 import pandas as pd
@@ -12,10 +15,11 @@ from recsys_core.algorithms import Algorithm
 from recsys_core.data import IdMap
 from recsys_core.evaluation import CurvePoint, Verdict
 
-_TRIFLES = (int, float, type, Algorithm, CurvePoint, Verdict)
+_TRIFLES = (NoneType, int, float, type, Algorithm, CurvePoint, Verdict)
 _ALLOCATION_OVERHEAD = 8  # the mean loss in rounding an object up to 16 bytes
 # Looking at every id is slow, so it is done again only when a map has gained an array.
 _weighed: WeakKeyDictionary[IdMap, tuple[int, int]] = WeakKeyDictionary()
+_tables: dict[int, int] = {}  # by the id of a table that is still there; none is changed once it is kept
 
 
 def footprint(root: object, ignoring: Iterable[object] = ()) -> int:
@@ -23,7 +27,8 @@ def footprint(root: object, ignoring: Iterable[object] = ()) -> int:
     seen, pending, size = {id(one) for one in ignoring}, [root], 0
     while pending:
         one = pending.pop()
-        if one is None or isinstance(one, _TRIFLES) or id(one) in seen:
+        kind: Any = type(one)
+        if _is_trifle(kind) or id(one) in seen:
             continue
         seen.add(id(one))
         if isinstance(one, np.ndarray):
@@ -37,16 +42,28 @@ def footprint(root: object, ignoring: Iterable[object] = ()) -> int:
             size += _id_bytes(one)
             pending += [part for part in list(vars(one).values()) if isinstance(part, dict)]
         elif isinstance(one, (pd.DataFrame, pd.Series, pd.Index)):
-            size += int(np.sum(one.memory_usage(deep=True)))
+            size += _table_bytes(one)
         elif isinstance(one, dict):
             pending += list(one.values())
         elif isinstance(one, (list, tuple, set, frozenset)):
             pending += one
-        elif (sparse.issparse(one) or type(one).__module__.startswith("recsys_core")) and hasattr(one, "__dict__"):
+        elif (kind.__module__.startswith("recsys_core") or sparse.issparse(one)) and hasattr(one, "__dict__"):
             pending += list(vars(one).values())
         else:
             size += getattr(one, "nbytes", 0)
     return size
+
+
+@lru_cache(512)
+def _is_trifle(kind: Any) -> bool:
+    return issubclass(kind, _TRIFLES)
+
+
+def _table_bytes(table: pd.DataFrame | pd.Series | pd.Index) -> int:
+    if id(table) not in _tables:
+        _tables[id(table)] = int(np.sum(table.memory_usage(deep=True)))
+        finalize(table, _tables.pop, id(table), None)
+    return _tables[id(table)]
 
 
 def _id_bytes(ids: IdMap) -> int:

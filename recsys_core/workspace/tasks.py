@@ -27,7 +27,7 @@ from recsys_core.evaluation import (
     training_cost,
     yardstick_names,
 )
-from recsys_core.explain import map_of
+from recsys_core.explain import grouping_cost, groups_of, map_of
 from recsys_core.limits import Cost, app_limits
 from recsys_core.server import AHEAD, QUEUE, STORE, Job, Stopped, sample_runs
 from recsys_core.workspace.project import Project
@@ -35,7 +35,7 @@ from recsys_core.workspace.workspace import Workspace
 
 Result = TypeVar("Result")
 
-_MAP_COST = Cost(1, 40e6)
+_MAP_COST = Cost(0.6, 40e6)
 
 
 def ensure_first_run(workspace: Workspace) -> None:
@@ -165,12 +165,14 @@ def train(workspace: Workspace, recipe: Recipe, name: str = "", fill_form: bool 
 
 
 def _lay_out_ahead(run: Run) -> None:
-    """Three pages show the map, and the visitor reads the verdict first."""
+    """The map and the groups under it, while the visitor reads the verdict."""
     kept = weakref.ref(run)
 
     def work(_: Job) -> None:
         if wanted := kept():
             map_of(wanted)
+            if grouping_cost(wanted.trial.split.data).seconds < _MAP_COST.seconds:
+                wanted.trial.derived(groups_of)
 
     AHEAD.submit(Job("Laying out the map", _MAP_COST, work, lambda _: None))
 

@@ -20,6 +20,7 @@ def test_a_rule_made_on_a_slow_phone_outlives_a_reload_and_is_nobody_else_s(phon
     tap(phone, "Apply")
     in_force = "“Postage”; names with “dog”"
     expect(phone.get_by_text(in_force).first).to_be_visible()
+    expect(phone.get_by_role("button", name="Remove all")).to_be_visible()
     visit(other_page, "/downloads?data=orders")
     expect(other_page.get_by_text("“Postage” looks like a fee")).to_be_visible()
     phone.reload()

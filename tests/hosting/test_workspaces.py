@@ -21,6 +21,7 @@ from recsys_core.workspace import File, intake, tasks
 from recsys_core.workspace.tuning_job import tune
 from recsys_core.workspace.workspace import Workspace
 from tests.evaluation.worlds import world
+from tests.pages.driving import finish_work_ahead
 
 
 @pytest.fixture
@@ -32,9 +33,8 @@ def store(monkeypatch):
 def finish(workspace):
     if job := workspace.job:
         assert job.done.wait(120)
-    if run := workspace.project.run:
-        map_of(run)  # or it would be laid out in the background, while a test weighs the run
-    return run
+    finish_work_ahead()
+    return workspace.project.run
 
 
 def visitor(store, data, *recipes):

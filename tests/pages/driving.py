@@ -5,7 +5,9 @@ import re
 
 from streamlit.testing.v1 import AppTest
 
+from recsys_core.limits import Cost
 from recsys_core.paths import APP_ROOT
+from recsys_core.server import AHEAD, Job
 
 
 def open_page(stem="start", **parameters):
@@ -28,8 +30,15 @@ def settle(app):
         if job := workspace(app).job:
             assert job.done.wait(120)
         app.run()
+    finish_work_ahead()
     assert not app.exception, app.exception[0].value + "\n" + "\n".join(app.exception[0].stack_trace)
     return app
+
+
+def finish_work_ahead():
+    """Until then, a new run is still in use and still growing."""
+    AHEAD.submit(last := Job("Last", Cost(9, 0), lambda job: None, print))
+    assert last.done.wait(120)
 
 
 def workspace(app):

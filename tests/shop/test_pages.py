@@ -12,6 +12,12 @@ def rules_of(app):
     return workspace(app).project.run.trial.goal.rules
 
 
+def with_rules_open(app):
+    assert not [one for one in app.multiselect if one.label.startswith("These")]
+    app.session_state[f"{workspace(app).current}/never/opened"] = True
+    return settle(app)
+
+
 def test_a_confirmed_fee_leaves_every_file_and_the_rule_travels():
     app = downloads_page()
     assert "“Postage” looks like a fee" in page_text(app)
@@ -25,7 +31,7 @@ def test_a_confirmed_fee_leaves_every_file_and_the_rule_travels():
 
 
 def test_the_form_makes_rules_and_says_what_it_could_not_use():
-    app = downloads_page()
+    app = with_rules_open(downloads_page())
     labelled(app.multiselect, "These products").select("Postage")
     labelled(app.text_area, "These ids").set_value("S101\nS999")
     labelled(app.text_input, "Names with any of these words").set_value("dog, bird seed")
@@ -37,7 +43,7 @@ def test_the_form_makes_rules_and_says_what_it_could_not_use():
 
 
 def test_rules_that_leave_nothing_are_not_applied():
-    app = open_page("downloads", data="albums")
+    app = with_rules_open(open_page("downloads", data="albums"))
     picker = labelled(app.multiselect, "These albums")
     picker.set_value(picker.options)
     labelled(app.button, "Apply").click().run()

@@ -2,6 +2,7 @@
 
 from copy import copy
 from functools import cache
+from pathlib import Path
 
 import streamlit as st
 
@@ -10,7 +11,6 @@ from recsys_core.server import start_first_run, warm_up
 from recsys_core.ui.frame.session import attach_tab, carry_controls_to, current_workspace, note_address, note_controls
 from recsys_core.ui.frame.tray import show_tray
 from recsys_core.ui.widgets.charts import equip_charts
-from recsys_core.ui.widgets.unseen import UNSEEN_RULE
 
 # File stem: title, icon. A page's address is its stem, as it is while Streamlit still reads pages/ by itself.
 _SECTIONS = {
@@ -35,19 +35,6 @@ _SECTIONS = {
 # Parts of other pages, whose released addresses still open.
 _UNLISTED = {"tune", "similar", "experiments"}
 _PAGES = {stem: look for section in _SECTIONS.values() for stem, look in section.items()}
-# Two tables side by side need the room, and the theme has no option for side margins.
-_MARGINS = """
-@media (min-width: 900px) { [data-testid="stMainBlockContainer"] { padding: 4rem 2.5rem 4rem; } }
-h1 { padding: 0.5rem 0 0.75rem !important; }
-[data-testid="stSelectbox"] input { text-overflow: ellipsis; }
-/* With no pointer to summon it, a table's toolbar would lie over the text above for good. */
-@media (hover: none) { [data-testid="stDataFrame"] [data-testid="stElementToolbar"] { display: none; } }
-@media (max-width: 500px) {
-  .st-key-selectors { gap: 0.5rem; }
-  .st-key-selectors [data-testid="stSelectboxIcon"] { display: none; }
-  .st-key-selectors input { font-size: 0.85rem; padding-inline: 0.5rem 0; }
-}
-"""
 
 
 def page(stem: str) -> st.Page:
@@ -67,6 +54,11 @@ def _checked_page(stem: str) -> st.Page:
     )
 
 
+@cache
+def _style() -> str:
+    return f"<style>{Path(__file__).with_name('frame.css').read_text('utf-8')}</style>"
+
+
 def link_to(stem: str, label: str | None = None) -> None:
     st.page_link(page(stem), label=label)
 
@@ -77,7 +69,7 @@ def serve() -> None:
     st.set_page_config(page_icon="🧭", layout="wide", initial_sidebar_state=210)
     current = st.navigation({name: [page(stem) for stem in stems] for name, stems in _SECTIONS.items()}, expanded=True)
     st.set_page_config(f"{current.title} · Tastemap")
-    st.html(f"<style>{_MARGINS}{UNSEEN_RULE}</style>")
+    st.html(_style())
     equip_charts()
     if not attach_tab():
         return

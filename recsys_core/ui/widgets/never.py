@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -63,7 +64,17 @@ def never_recommend(visit: Visit, run: Run) -> None:
     # The form starts afresh from the rules of each run.
     form = visit.view.key(f"never/{hash(rules)}")
     label = "Never recommend · on" if rules else "Never recommend"
-    with st.popover(label, icon=":material/block:"), st.form(form, border=False, width=420):
+    # It names every item, so it is sent only to those who open it. From then on it stays, with what they typed.
+    opening: dict[str, Any] = {
+        "key": visit.view.key("never"),
+        "on_change": visit.view.set,
+        "args": ("never/opened", True),
+    }
+    popover = st.popover(label, icon=":material/block:", **opening)
+    if not visit.view.get("never/opened"):
+        popover.caption("One moment…")
+        return
+    with popover, st.form(form, border=False, width=420):
         show_rules(run)
         positions = data.items.positions(rules.exclude)
         chosen = data.items.labels[positions[positions >= 0]].tolist()

@@ -1,10 +1,7 @@
-"""A place on the page for what must be there and take no room."""
+"""A place on the page for what must be there and take no room. `frame.css` hides it."""
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
-
-# A :has() that names no element is tried on every mark of every chart, which slows their drawing.
-UNSEEN_RULE = '[data-testid="stLayoutWrapper"]:has(> [class*="st-key-unseen-"]) { display: none; }'
 
 
 def unseen(name: str) -> DeltaGenerator:
