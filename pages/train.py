@@ -10,6 +10,7 @@ from recsys_core.ui.widgets.curves import show_curve
 from recsys_core.ui.widgets.progress import show_progress
 from recsys_core.ui.widgets.text import aside
 from recsys_core.ui.widgets.verdict import show_verdict
+from recsys_core.ui.widgets.watching import give_a_moment
 from recsys_core.workspace import tasks
 
 visit = enter("Train", own_progress=True)
@@ -35,6 +36,7 @@ with controls:
     ):
         st.session_state.trainings = trained + 1
         tasks.train(workspace, recipe, name.strip(), fill_form=False)
+        give_a_moment(workspace.job)
         st.rerun()
     show_released(workspace, project)
 

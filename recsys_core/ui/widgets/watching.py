@@ -8,6 +8,7 @@ from recsys_core.server import QUEUE, Job
 
 _LOOK_SECONDS = 0.2
 _LINGERING_SECONDS, _CROWDED_SECONDS = 0.15, 0.9
+_QUICK_SECONDS = 0.3
 
 
 def watch(draw: Callable[[], Job | None]) -> None:
@@ -25,3 +26,9 @@ def watch(draw: Callable[[], Job | None]) -> None:
             st.rerun()
 
     look()
+
+
+def give_a_moment(job: Job | None) -> None:
+    """On a quiet server a quick job is over sooner than a progress display could come and go."""
+    if job and len(QUEUE) == 1 and job.cost.seconds < _QUICK_SECONDS:
+        job.done.wait(_LINGERING_SECONDS)
