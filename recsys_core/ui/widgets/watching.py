@@ -31,4 +31,4 @@ def watch(draw: Callable[[], Job | None]) -> None:
 def give_a_moment(job: Job | None) -> None:
     """On a quiet server a quick job is over sooner than a progress display could come and go."""
     if job and len(QUEUE) == 1 and job.cost.seconds < _QUICK_SECONDS:
-        job.done.wait(_LINGERING_SECONDS)
+        job.done.wait(_QUICK_SECONDS)
