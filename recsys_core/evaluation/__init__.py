@@ -32,7 +32,7 @@ from recsys_core.evaluation.metrics import ListQuality, RatingErrors, list_quali
 from recsys_core.evaluation.pair_files import prediction_table, predictions_for, read_pairs
 from recsys_core.evaluation.periods import PERIODS, Period, by_period, newcomers
 from recsys_core.evaluation.recipe import Recipe, declared_settings, from_format_1
-from recsys_core.evaluation.rehearsal import WATCHED_RATINGS
+from recsys_core.evaluation.rehearsal import WATCHED_CHOICES, WATCHED_RATINGS
 from recsys_core.evaluation.run import CurvePoint, Run, Training, training_cost
 from recsys_core.evaluation.search import Candidate, Tuner, combinations, deciding_measure, search_space
 from recsys_core.evaluation.submissions import Submission, largest_differences
@@ -54,6 +54,7 @@ __all__ = [
     "NOT_EXTRA_SALES",
     "PERIODS",
     "USUAL_FOLDS",
+    "WATCHED_CHOICES",
     "WATCHED_RATINGS",
     "Candidate",
     "Choice",

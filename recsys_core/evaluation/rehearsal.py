@@ -12,7 +12,7 @@ from recsys_core.evaluation.goal import Goal
 
 WATCHED_RATINGS = 20_000
 _WATCHED_CELLS = 2_000_000
-_WATCHED_CHOICES = 30  # of a user's training rows: each costs a pass over all their scores
+WATCHED_CHOICES = 30  # of a user's training rows: each costs a pass over all their scores
 _TUNING_CELLS = 30_000_000
 
 
@@ -49,6 +49,6 @@ class Rehearsal:
             train, train.with_rows(train.user, train.item, train.value).subset(users[train.user]), self.goal
         )
         training = replace(
-            training, to_rank=training.to_rank.at_most(_WATCHED_CHOICES), to_rate=train, sampled=validation.sampled
+            training, to_rank=training.to_rank.at_most(WATCHED_CHOICES), to_rate=train, sampled=validation.sampled
         )
         return training.thinned(_WATCHED_CELLS, WATCHED_RATINGS), validation

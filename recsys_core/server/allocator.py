@@ -3,7 +3,6 @@
 import ctypes
 import gc
 import platform
-from functools import cache
 
 import pyarrow as pa
 
@@ -17,12 +16,6 @@ def keep_heap_small() -> None:
         pa.set_memory_pool(pa.system_memory_pool())  # Arrow's own keeps pages for each thread that has used it
         for option, value in ((_ARENA_MAX, 2), (_MMAP_THRESHOLD, 2**22), (_TRIM_THRESHOLD, 2**24)):
             _GLIBC.mallopt(option, value)
-
-
-@cache
-def spare_the_collector() -> None:
-    """Once, before any visitor has data: modules stay for good, and every page waits while a collection runs."""
-    gc.freeze()
 
 
 def collect_and_return_memory() -> None:

@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 
 from recsys_core.data import loaded_samples
 from recsys_core.limits import MEGABYTE, app_limits
-from recsys_core.server.allocator import collect_and_return_memory, keep_heap_small, spare_the_collector
+from recsys_core.server.allocator import collect_and_return_memory, keep_heap_small
 from recsys_core.server.sample_runs import first_runs
 from recsys_core.server.weighing import footprint
 
@@ -73,7 +73,6 @@ class Store:
             self._tenants[tenant.key] = tenant
             if self._sweeper is None:
                 keep_heap_small()
-                spare_the_collector()
                 self._sweeper = threading.Thread(target=self._sweep_for_ever, name="tastemap-sweeper", daemon=True)
                 self._sweeper.start()
 

@@ -9,7 +9,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import recsys_core as rc
-from tests.browser.driving import choose, click_point, lone_points, point_on_screen, touch, visit
+from tests.browser.driving import choose, click_point, go_to, lone_points, point_on_screen, touch, visit
+from tests.exports.visitors import upload_in_browser
 
 pytestmark = pytest.mark.browser
 
@@ -71,3 +72,19 @@ def test_a_chart_saves_as_a_slide_from_a_toolbar_beside_it(request, visitor, sch
     paper = pixels[0, 0, 0]
     assert paper == pixels[-60, 60, 0] and (paper == 255 if scheme == "light" else paper < 40)
     assert (pixels[200:, :, 0] != paper).mean() > 0.2  # the area under the staircase
+
+
+def test_a_matrix_has_room_for_names_in_wide_letters(page):
+    names = [
+        f"{letters}{n}"
+        for n, letters in enumerate(["WAREHOUSE WORKSHOP WOMEN", "東京都渋谷区の常連客", "anna@example.com"] * 2)
+    ]
+    rows = "".join(f"{user},{item},{1 + (n + m) % 5}\n" for n, user in enumerate(names) for m, item in enumerate(names))
+    visit(page, "/data?data=tutorial")
+    upload_in_browser(page, "mine.csv", f"user,item,rating\n{rows}".encode())
+    go_to(page, "Predicted matrix")
+    plot = page.locator(".js-plotly-plot").first
+    frame, labels = plot.bounding_box(), plot.locator(".ytick text, .xtick text")
+    expect(labels).to_have_count(12)
+    for box in (label.bounding_box() for label in labels.all()):
+        assert box["x"] >= frame["x"] and box["y"] >= frame["y"] - 1

@@ -128,3 +128,15 @@ def test_light_and_heavy_users_match_a_plain_evaluation():
     most = int(table.index[0].split("–")[1])
     light = test.subset(run.trial.train.user_counts[test.user] <= most)
     assert table.iloc[0, 0] == pytest.approx(rc.evaluate(run.model, light)["rmse"])
+
+
+def test_the_training_curve_s_sample_of_choices_gives_the_auc_of_them_all():
+    trial = Recipe("ials").new_trial(rc.load_sample("films"))
+    run, watched = Training(trial, trial.settled("ials", {})).complete(), trial.rehearsal.watched[0].to_rank
+    liked, scores, exact = trial.train.choices(trial.goal.liked), run.model.scores().to_numpy(), []
+    for user in np.flatnonzero(watched.user_counts):
+        rivals = np.setdiff1d(trial.train.catalogue.items, trial.train.item[trial.train.rows_of(user)])
+        own = scores[user, liked.item[liked.rows_of(user)]]
+        exact.append(np.searchsorted(np.sort(scores[user, rivals]), own).mean() / len(rivals))
+    assert watched.user_counts.max() == 30 < liked.user_counts.max()
+    assert run.curve[-1].training.auc == pytest.approx(np.mean(exact), abs=0.002)

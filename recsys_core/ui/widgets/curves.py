@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from recsys_core.evaluation import MEASURES, WATCHED_RATINGS, Run, Training, Tuning
+from recsys_core.evaluation import MEASURES, WATCHED_CHOICES, WATCHED_RATINGS, Run, Training, Tuning
 from recsys_core.figures import grid_heatmap, learning_curve, search_progress, sweep_curve
 from recsys_core.ui.widgets.charts import chart
 
@@ -28,6 +28,8 @@ def show_curve(training: Run | Training, measure: str | None = None) -> None:
         notes.append(f"Measured on a sample of {users:,} {trial.train.words.users}; the band is its 95% interval.")
     elif measure == "rmse" and len(trial.rehearsal.watched[0].to_rate) < len(trial.rehearsal.train):
         notes.append(f"Each curve is measured on a random sample of up to {WATCHED_RATINGS:,} ratings.")
+    if measure == "auc" and trial.rehearsal.watched[0].to_rank.user_counts.max() == WATCHED_CHOICES:
+        notes.append(f"The training curve takes up to {WATCHED_CHOICES} choices of each {trial.train.words.user}.")
     st.caption(" ".join(notes))
 
 
