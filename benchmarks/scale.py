@@ -66,6 +66,7 @@ def main() -> None:
             totals = []
             for size in RUNS[name]:
                 path = (options.folder or Path(scratch)) / f"{size}.csv"
+                path.parent.mkdir(parents=True, exist_ok=True)
                 if not path.exists():
                     in_own_process(write, path, size)
                 *steps, peak = in_own_process(measure, name, path, options.kind if "knn" in name else "ratings")

@@ -44,7 +44,12 @@ def _grid(traces: list[dict[str, Any]], rows: Sequence[Any] | Any, columns: Sequ
     y_axis = style.named_axis(rows, 20, tickfont=font, range=[len(rows) - 0.5, -0.5], automargin=False)
     # Fixed room for the names keeps the rows of two matrices level, and spares the browser a second drawing.
     left = _TICK_ROOM + _LETTER * font["size"] * max(map(_width, rows))
-    margin = {"l": left, "r": 8 if upright else 3.4 * longest, "t": 28 if upright else 24 + 4.4 * longest, "b": 4}
+    margin = {
+        "l": left,
+        "r": 8 if upright else min(3.4 * longest, 68),
+        "t": 28 if upright else 24 + 4.4 * longest,
+        "b": 4,
+    }
     height = int(margin["t"]) + 4 + row_height * len(rows)
     layout = {"xaxis": x_axis, "yaxis": y_axis, "margin": margin, "showlegend": False, "dragmode": False}
     # With no limit to the distance, the whole of a cell belongs to the point at its middle.
