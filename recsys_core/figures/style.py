@@ -27,7 +27,6 @@ DISTINCT = [
     "#5C7C99",
     "#C9B98A",
 ]
-LEGEND = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"}
 # The page fills in its own fonts and colours. Streamlit's whole template would be copied for each figure.
 _TEMPLATE = {
     "data": {"scatter": [{"type": "scatter", "marker": {"line": {"width": 0}}}]},
@@ -57,7 +56,7 @@ def figure(traces: Sequence[Any], x: str = "", y: str = "", height: int = 320, *
         "template": _TEMPLATE,
         "height": height,
         "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
-        "legend": LEGEND,
+        "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
         "hoverlabel": {"namelength": -1},
     }
     for axis, title in (("xaxis", x), ("yaxis", y)):

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import recsys_core as rc
+from recsys_core.explain.people import top_list
 from tests.algorithms.tables import PERSONAL, fitted
 from tests.evaluation.worlds import world
 
@@ -64,3 +65,10 @@ def test_removing_the_first_item_named_hurts_more_than_removing_another(name, ki
             without = [view.explain("you", item).query("role != 'user bias'").contribution.sum() for view in views]
             wins.append(without[0] < without[1])
     assert len(wins) >= 25 and np.mean(wins) >= 0.8
+
+
+@pytest.mark.parametrize(("name", "kind"), PERSONAL)
+def test_an_empty_list_and_an_empty_history_need_no_reasons(name, kind):
+    model = fitted(name, kind)
+    assert top_list(model, 0, 5, allowed=np.zeros(len(model.items), bool)).empty
+    assert top_list(model.for_newcomer({}), 0, 5)["reason"].str.startswith("Not personal").sum() == 5
