@@ -2,7 +2,6 @@
 
 from copy import copy
 from functools import cache
-from pathlib import Path
 
 import streamlit as st
 
@@ -11,6 +10,7 @@ from recsys_core.server import start_first_run, warm_up
 from recsys_core.ui.frame.session import attach_tab, carry_controls_to, current_workspace, note_address, note_controls
 from recsys_core.ui.frame.tray import show_tray
 from recsys_core.ui.widgets.charts import equip_charts
+from recsys_core.ui.widgets.sources import add_style
 
 # File stem: title, icon. A page's address is its stem, as it is while Streamlit still reads pages/ by itself.
 _SECTIONS = {
@@ -54,11 +54,6 @@ def _checked_page(stem: str) -> st.Page:
     )
 
 
-@cache
-def _style() -> str:
-    return f"<style>{Path(__file__).with_name('frame.css').read_text('utf-8')}</style>"
-
-
 def link_to(stem: str, label: str | None = None) -> None:
     st.page_link(page(stem), label=label)
 
@@ -69,7 +64,7 @@ def serve() -> None:
     st.set_page_config(page_icon="🧭", layout="wide", initial_sidebar_state=210)
     current = st.navigation({name: [page(stem) for stem in stems] for name, stems in _SECTIONS.items()}, expanded=True)
     st.set_page_config(f"{current.title} · Tastemap")
-    st.html(_style())
+    add_style(__file__, "frame.css")
     equip_charts()
     if not attach_tab():
         return

@@ -1,12 +1,11 @@
 """What a browser tab remembers for us: the key to its workspace, which never enters the address."""
 
 import secrets
-from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import streamlit as st
 
+from recsys_core.ui.widgets.sources import source
 from recsys_core.ui.widgets.unseen import unseen
 
 _COMPONENT = "tab"
@@ -36,10 +35,5 @@ def hand_over(ticket: Ticket) -> None:
 
 def _mount(data: dict[str, object], **listening: Any) -> None:
     with unseen(_COMPONENT):
-        component = st.components.v2.component(_COMPONENT, js=_script())
+        component = st.components.v2.component(_COMPONENT, js=source(__file__, "tab.js"))
         component(data=data, **listening)
-
-
-@cache
-def _script() -> str:
-    return Path(__file__).with_suffix(".js").read_text("utf-8")

@@ -4,12 +4,13 @@ Streamlit serves a file only while a button on the page holds it, so each keeps 
 """
 
 import time
-from functools import cache, partial
-from pathlib import Path, PurePath
+from functools import partial
+from pathlib import PurePath
 
 import streamlit as st
 
 from recsys_core.server import QUEUE, Job
+from recsys_core.ui.widgets.sources import source
 from recsys_core.ui.widgets.text import aside, problem
 from recsys_core.ui.widgets.watching import watch
 from recsys_core.workspace import Download, Workspace
@@ -79,7 +80,7 @@ def _show(workspace: Workspace, download: Download) -> None:
             st.download_button(
                 "Save again", download.content, download.file_name, mime, key=f"save-{token}", on_click="ignore"
             )
-            st.components.v2.component("press", js=_script())(key=f"press-{token}", data=token)
+            st.components.v2.component("press", js=source(__file__, "tray.js"))(key=f"press-{token}", data=token)
         close = "Cancel" if is_being_made else "Close"
         st.button(close, key=f"close-{token}", type="tertiary", on_click=workspace.drop_download, args=(download,))
     if is_being_made:
@@ -89,8 +90,3 @@ def _show(workspace: Workspace, download: Download) -> None:
         download.offered = download.offered or time.monotonic()
         if download.failure:
             problem("This file could not be made", download.failure)
-
-
-@cache
-def _script() -> str:
-    return Path(__file__).with_suffix(".js").read_text("utf-8")

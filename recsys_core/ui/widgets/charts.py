@@ -1,13 +1,12 @@
 """Drawing figures, saving them as images, and answering taps on them."""
 
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
 
+from recsys_core.ui.widgets.sources import source
 from recsys_core.ui.widgets.unseen import unseen
 
 _CONFIG = {
@@ -22,7 +21,10 @@ _CONFIG = {
 def equip_charts() -> None:
     """Once a page: gives every chart a toolbar at its side, with a button that saves it."""
     tools = st.components.v2.component(
-        "chart_toolbar", js=_source("chart_toolbar.js"), css=_source("chart_toolbar.css"), isolate_styles=False
+        "chart_toolbar",
+        js=source(__file__, "chart_toolbar.js"),
+        css=source(__file__, "chart_toolbar.css"),
+        isolate_styles=False,
     )
     with unseen("chart_toolbar"):
         tools()
@@ -50,10 +52,5 @@ def clickable_chart(figure: go.Figure, alt: str, key: str, on_click: Callable[[A
         figure.update_layout(dragmode="pan")  # or a click that slips would zoom in on nothing
     with st.container(gap=None):
         chart(figure, alt, key)
-        listener = st.components.v2.component("chart_taps", js=_source("chart_taps.js"), isolate_styles=False)
+        listener = st.components.v2.component("chart_taps", js=source(__file__, "chart_taps.js"), isolate_styles=False)
         listener(key=taps, on_tap_change=tapped, height=0)
-
-
-@cache
-def _source(name: str) -> str:
-    return Path(__file__).with_name(name).read_text("utf-8")

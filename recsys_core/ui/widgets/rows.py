@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from html import escape
-from pathlib import Path
 from typing import NamedTuple
 
 import streamlit as st
 
+from recsys_core.ui.widgets.sources import add_style
 from recsys_core.ui.widgets.view import View
 
 
@@ -27,7 +27,7 @@ class Card(NamedTuple):
 
 def style_rows() -> None:
     """Once on each page that has rows, cards or a map."""
-    st.html(Path(__file__).with_suffix(".css"))
+    add_style(__file__, "rows.css")
 
 
 def show_row(row: Row, chosen: bool = False) -> None:

@@ -1,9 +1,7 @@
 """The roomier look of the Learn section."""
 
-from pathlib import Path
-
-import streamlit as st
+from recsys_core.ui.widgets.sources import add_style
 
 
 def fit_projector() -> None:
-    st.html(Path(__file__).with_suffix(".css"))
+    add_style(__file__, "projector.css")
