@@ -87,6 +87,10 @@ class JobQueue:
         with self._changed:
             return self._waiting.index(job) + 1 if job in self._waiting else 0
 
+    def wait_for_a_free_worker(self) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: len(self) < self._size)
+
     def stop(self, job: Job) -> None:
         job.stop_requested = True
         with self._changed:

@@ -21,7 +21,7 @@ _LARGE_SHARE = 0.1  # of the total budget
 _PROMISED_SHARE = 0.9  # the rest is for files that wait to be read, and for runs that turn out larger than usual
 _SLACK_SHARE = 0.08  # freed beyond what must be, or a full server would weigh everybody again after each job
 _UNBORROWED_SHARE = 0.5  # of the memory for jobs: what a job needs beyond it comes out of the total budget
-_AT_WORK_SECONDS = 300
+_AT_WORK_SECONDS, _BETWEEN_CLICKS_SECONDS = 300, 2
 _RELOAD_SECONDS = 30  # a tab that is loading again has no connection, and has not left
 
 
@@ -78,6 +78,11 @@ class Store:
 
     def find(self, key: str) -> Tenant | None:
         return self._tenants.get(key)
+
+    def is_busy(self) -> bool:
+        """Whether several visitors are clicking."""
+        since = time.monotonic() - _BETWEEN_CLICKS_SECONDS
+        return sum(one.last_seen > since for one in list(self._tenants.values())) > 1
 
     def has_room(self, newcomer: Tenant, size: int, may_displace: bool = True) -> bool:
         """Whether `size` fits without emptying the screen of anybody at work. Only the small displace the large."""

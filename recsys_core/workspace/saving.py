@@ -27,6 +27,7 @@ from recsys_core.workspace.request import File, Request
 from recsys_core.workspace.workspace import Workspace
 
 _MOST_READINGS = 20  # of one file, under other filters or corrections
+_SAVED_BYTES_A_SECOND = 50e6
 
 
 def origin_of(project: Project) -> Origin:
@@ -71,7 +72,8 @@ def _saved_submissions(project: Project, runs: list[SavedRun]) -> dict[str, Name
 
 
 def saving_cost(project: Project) -> Cost:
-    return Cost(1, 2 * sum(file.size for file in _files_of(project).values()))
+    size = sum(file.size for file in _files_of(project).values())
+    return Cost(size / _SAVED_BYTES_A_SECOND, 2 * size)
 
 
 def _files_of(project: Project) -> dict[str, File]:

@@ -169,6 +169,7 @@ def _lay_out_ahead(run: Run) -> None:
     kept = weakref.ref(run)
 
     def work(_: Job) -> None:
+        QUEUE.wait_for_a_free_worker()  # a third thread on two cores slows the two that somebody waits for
         if wanted := kept():
             map_of(wanted)
             if grouping_cost(wanted.trial.split.data).seconds < _MAP_COST.seconds:

@@ -131,3 +131,16 @@ def test_large_uploads_are_admitted_in_turn_and_an_unclaimed_one_lapses(monkeypa
     monkeypatch.setattr(reservation, "_LONGEST_SECONDS", 0)
     first.release()
     assert second.granted.wait(10) and lapsed.wait(10)
+
+
+def test_spare_work_can_wait_until_a_worker_is_free():
+    queue = JobQueue()
+    first, second = Held(queue), Held(queue)
+    spare = threading.Thread(target=queue.wait_for_a_free_worker)
+    spare.start()
+    spare.join(0.1)
+    assert spare.is_alive()
+    first.finish()
+    spare.join(10)
+    assert not spare.is_alive() and not second.job.done.is_set()
+    second.finish()

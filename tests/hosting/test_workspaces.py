@@ -271,3 +271,13 @@ def test_a_new_run_s_map_is_laid_out_once_and_before_any_page_asks(store, monkey
     threading.Timer(0.1, may_end.set).start()
     assert map_of(workspace.project.run) == "a map"
     assert makers == ["tastemap-job"]
+
+
+def test_a_server_is_busy_while_several_visitors_are_clicking(store):
+    first, second = Workspace(), Workspace()
+    store.add(first)
+    assert not store.is_busy()
+    store.add(second)
+    assert store.is_busy()
+    first.last_seen -= 10
+    assert not store.is_busy()

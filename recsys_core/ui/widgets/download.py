@@ -8,7 +8,7 @@ import streamlit as st
 from recsys_core.limits import Cost
 from recsys_core.workspace import Project, Workspace
 
-QUICK = Cost(1, 30e6)
+QUICK = Cost(0.2, 30e6)
 
 
 def download_button(

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from recsys_core.server import QUEUE, Job
+from recsys_core.server import QUEUE, STORE, Job
 
 _LOOK_SECONDS = 0.2
 _LINGERING_SECONDS, _CROWDED_SECONDS = 0.15, 0.9
@@ -30,5 +30,5 @@ def watch(draw: Callable[[], Job | None]) -> None:
 
 def give_a_moment(job: Job | None) -> None:
     """On a quiet server a quick job is over sooner than a progress display could come and go."""
-    if job and len(QUEUE) == 1 and job.cost.seconds < _QUICK_SECONDS:
+    if job and len(QUEUE) == 1 and not STORE.is_busy() and job.cost.seconds < _QUICK_SECONDS:
         job.done.wait(_QUICK_SECONDS)
