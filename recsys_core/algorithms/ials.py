@@ -12,7 +12,7 @@ from recsys_core.algorithms.kernels.least_squares import CHUNK, solve_rows
 from recsys_core.algorithms.settings import setting
 from recsys_core.algorithms.timed import Timed
 from recsys_core.algorithms.training.factor_training import factor_cost, random_factors
-from recsys_core.compute import pad, padded, run_tasks, serial_blas
+from recsys_core.compute import LANES, padded, run_tasks, serial_blas
 from recsys_core.data import Dataset
 from recsys_core.limits import Cost
 from recsys_core.models import Biases, FactorModel, History, Model, Rows, equal_work
@@ -72,9 +72,11 @@ class Ials(Timed, FactorAlgorithm):
 
     def _solve(self, rows: Rows, extra: np.ndarray, own: np.ndarray, other: np.ndarray, steps: int) -> None:
         """The values of `rows` are c·p, and `extra` is c − 1."""
+        # The kernel walks down its columns, and rows of 512 bytes would all compete for the same few cache lines.
+        gram = padded(other.shape[1], other.shape[1] + LANES)
         with serial_blas:
-            gram = pad(other.T @ other)
-        gram[np.diag_indices_from(gram)] += self._penalty
+            gram[:, :-LANES] = other.T @ other
+        gram[np.diag_indices(len(gram))] += self._penalty
         gram_rows = np.arange(self.factors, dtype=np.uint32)
 
         def solve(edges: tuple[int, int]) -> None:
