@@ -4,12 +4,12 @@ import numpy as np
 import streamlit as st
 
 from recsys_core.explain import cross_section, filled_up, why_cell, window
-from recsys_core.exports import csv_bytes
 from recsys_core.figures import known_matrix, predicted_matrix
 from recsys_core.ui.frame.visit import enter_with_run
-from recsys_core.ui.screens.matrix import show_insides
+from recsys_core.ui.screens.matrix import show_insides, window_csv
 from recsys_core.ui.widgets.charts import clickable_chart
 from recsys_core.ui.widgets.map import widest_plane
+from recsys_core.ui.widgets.offer import offer
 from recsys_core.ui.widgets.rows import style_rows
 from recsys_core.ui.widgets.why import show_reason
 
@@ -30,10 +30,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         varied_users, varied_items = cross_section(widest_plane(run), train, size)
         users, items = filled_up(users, varied_users, size), filled_up(items, varied_items, size)
     shown = window(run, size, users, items)
-    frame = shown.to_frame().reset_index(allow_duplicates=True)
-    st.download_button(
-        "CSV", csv_bytes(frame), "predicted_matrix.csv", "text/csv", icon=":material/download:", on_click="ignore"
-    )
+    offer(visit, run, "CSV", "predicted_matrix.csv", partial(window_csv, size, users, items))
 
 cell = view.cell("cell", train)
 if cell is None or cell[0] not in shown.users or cell[1] not in shown.items:
@@ -47,7 +44,10 @@ choose = partial(view.set, "cell")
 grid = st.grid(2, min_column_width=380)
 with grid.container(gap="xsmall"):
     st.markdown(f"**Known {words.rows}** · {len(shown.users)} of {len(train.users):,} {words.users}")
-    st.caption("An empty cell has no data." if run.trial.split.too_small else ":orange[▢] was hidden from the model.")
+    st.caption(
+        ("An empty cell has no data." if run.trial.split.too_small else ":orange[▢] was hidden from the model.")
+        + ("" if train.kind == "ratings" else " Each number is a count.")
+    )
     clickable_chart(known_matrix(shown), "The known values", "known", choose)
 with grid.container(gap="xsmall"):
     st.markdown("**Place on each list**" if shown.is_rank else "**Predicted ratings**")

@@ -14,6 +14,7 @@ from recsys_core.figures.cell_text import cell_text
 NUMBERS_UP_TO = 12  # columns; with more, numbers do not fit in the cells
 _ROW_OF_TYPE = 340  # the letters in a row times their size, as fits a phone
 _TICK_ROOM, _LETTER = 22, 0.5  # pixels, and the width of a small letter in font sizes
+_LEVEL_NAME, _OVERHANG, _HALF_CELL = 66, 76, 8  # pixels, as on a phone
 
 
 def _width(label: object) -> float:
@@ -34,20 +35,24 @@ def _cells(values: np.ndarray, text: list[list[str]], low: float, high: float, s
     return [heatmap, cell_text(heatmap, text, int(np.clip(_ROW_OF_TYPE / max(letters, 1), 8, 13)))]
 
 
+def _slant(length: float) -> float:
+    """In radians: as flat as lets the last column's name, of so many pixels, end within the picture."""
+    return float(np.arccos(min(np.cos(np.pi / 4), _OVERHANG / length)))
+
+
 def _grid(traces: list[dict[str, Any]], rows: Sequence[Any] | Any, columns: Sequence[Any] | Any) -> go.Figure:
     row_height = int(np.clip(340 / len(rows), 15, 44))
-    longest = max(map(_width, columns))
-    upright = len(columns) <= 4 and longest <= 11
     font = {"size": 12 if len(rows) <= 20 and len(columns) <= 20 else 10}
-    slant = {"tickangle": 0 if upright else -45, "ticklabeloverflow": "allow", "automargin": False}
+    row_name, column_name = (_LETTER * font["size"] * max(1, *map(_width, names)) for names in (rows, columns))
+    angle = 0 if len(columns) <= 4 and column_name <= _LEVEL_NAME else _slant(column_name)
+    slant = {"tickangle": -round(np.degrees(angle)), "ticklabeloverflow": "allow", "automargin": False}
     x_axis = style.named_axis(columns, 20, side="top", tickfont=font, range=[-0.5, len(columns) - 0.5], **slant)
     y_axis = style.named_axis(rows, 20, tickfont=font, range=[len(rows) - 0.5, -0.5], automargin=False)
     # Fixed room for the names keeps the rows of two matrices level, and spares the browser a second drawing.
-    left = _TICK_ROOM + _LETTER * font["size"] * max(map(_width, rows))
     margin = {
-        "l": left,
-        "r": 8 if upright else min(3.4 * longest, 68),
-        "t": 28 if upright else 24 + 4.4 * longest,
+        "l": _TICK_ROOM + row_name,
+        "r": max(8, column_name * np.cos(angle) - _HALF_CELL) if angle else 8,
+        "t": 28 + column_name * np.sin(angle),
         "b": 4,
     }
     height = int(margin["t"]) + 4 + row_height * len(rows)
@@ -57,14 +62,14 @@ def _grid(traces: list[dict[str, Any]], rows: Sequence[Any] | Any, columns: Sequ
 
 
 def _hover(rows: Any, columns: Any, notes: list[list[str]], positions: np.ndarray | None = None) -> dict[str, Any]:
-    """Invisible points over the cells: a heatmap itself reports no clicks."""
+    """Undrawn points over the cells: a heatmap itself reports no clicks."""
     y, x = np.indices((len(rows), len(columns))).reshape(2, -1)
     row_names, column_names = style.literals(rows), style.literals(columns)
     text = [f"{row_names[r]}<br>{column_names[c]}<br>{notes[r][c]}" for r, c in zip(y, x, strict=True)]
     points = {"x": x, "y": y, "hovertext": text, "hoverinfo": "text"}
     if positions is not None:
         points["customdata"] = positions.tolist()
-    return {"type": "scatter", "mode": "markers", "marker": {"opacity": 0, "size": 14, "color": style.MODEL}, **points}
+    return {"type": "scatter", "mode": "none", "hoverlabel": {"bgcolor": style.MODEL}, **points}
 
 
 def _frames(mask: np.ndarray, colour: str, width: float = 2, inset: float = 0.43) -> dict[str, Any]:

@@ -20,6 +20,12 @@ PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobil
 IDLE = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
     && document.querySelector('h1')
     && !document.querySelector('[data-testid=stSkeleton], [data-testid=stProgress], [data-stale=true]')"""
+_POINT_ON_SCREEN = """(plot, [trace, point]) => {
+  plot.scrollIntoView({block: 'center'});
+  const {xaxis, yaxis} = plot._fullLayout, {x, y} = plot._fullData.at(trace);
+  const area = plot.querySelector('.nsewdrag').getBoundingClientRect();
+  return [area.left + xaxis.d2p(x.at(point)), area.top + yaxis.d2p(y.at(point))];
+}"""
 # The points that can be chosen and have no other within a few pixels, as drawn on the screen.
 _LONE_POINTS = """plot => {
     const points = [...plot.querySelectorAll('.scatterlayer .trace')].flatMap((trace, t) =>
@@ -94,12 +100,8 @@ def choose(page, label, option):
 
 
 def point_on_screen(page, chart, trace, point):
-    """Where Plotly drew a point of a scatter trace. All are indexes; the last two may count from the end."""
-    marker = page.get_by_test_id("stPlotlyChart").nth(chart).locator(".scatterlayer .trace")
-    marker = marker.all()[trace].locator(".point").all()[point]
-    marker.evaluate("point => point.scrollIntoView({block: 'center'})")
-    box = marker.bounding_box()
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    """Where a point of a trace lies, once scrolled to. All are indexes; the last two may count from the end."""
+    return page.locator(".js-plotly-plot").nth(chart).evaluate(_POINT_ON_SCREEN, [trace, point])
 
 
 def lone_points(page):

@@ -9,7 +9,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import recsys_core as rc
-from tests.browser.driving import choose, click_point, go_to, lone_points, point_on_screen, touch, visit
+from tests.browser.driving import PHONE, choose, click_point, go_to, lone_points, point_on_screen, settle, touch, visit
+from tests.exports.files import from_csv
 from tests.exports.visitors import upload_in_browser
 
 pytestmark = pytest.mark.browser
@@ -84,7 +85,23 @@ def test_a_matrix_has_room_for_names_in_wide_letters(page):
     upload_in_browser(page, "mine.csv", f"user,item,rating\n{rows}".encode())
     go_to(page, "Predicted matrix")
     plot = page.locator(".js-plotly-plot").first
-    frame, labels = plot.bounding_box(), plot.locator(".ytick text, .xtick text")
-    expect(labels).to_have_count(12)
-    for box in (label.bounding_box() for label in labels.all()):
-        assert box["x"] >= frame["x"] and box["y"] >= frame["y"] - 1
+    for size in (page.viewport_size, PHONE["viewport"]):
+        page.set_viewport_size(size)
+        settle(page)
+        frame, labels = plot.locator(".main-svg").first.bounding_box(), plot.locator(".ytick text, .xtick text")
+        expect(labels).to_have_count(12)
+        for box in (label.bounding_box() for label in labels.all()):
+            assert box["x"] >= frame["x"] and box["y"] >= frame["y"] - 1
+            assert box["x"] + box["width"] <= frame["x"] + frame["width"] + 1
+
+
+def test_a_cell_says_what_it_holds_and_the_file_holds_the_window(page):
+    visit(page, "/matrix?data=films&size=4")
+    plot = page.locator(".js-plotly-plot").nth(1)
+    page.mouse.move(*point_on_screen(page, 1, -1, 0))
+    expect(plot.locator(".hovertext")).to_contain_text(plot.locator(".ytick text").first.text_content())
+    with page.expect_download() as saved:
+        page.get_by_role("button", name="CSV").click()
+    table = from_csv(saved.value.path().read_bytes())
+    assert saved.value.suggested_filename == "predicted_matrix.csv" and table.shape == (4, 5)
+    assert table.iloc[:, 0].astype(str).tolist() == plot.locator(".ytick text").all_text_contents()
