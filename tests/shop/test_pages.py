@@ -14,8 +14,7 @@ def rules_of(app):
 
 def with_rules_open(app):
     assert not [one for one in app.multiselect if one.label.startswith("These")]
-    app.session_state[f"{workspace(app).current}/never/opened"] = True
-    return settle(app)
+    return press(app, "Never recommend · on" if rules_of(app) else "Never recommend")
 
 
 def test_a_confirmed_fee_leaves_every_file_and_the_rule_travels():
@@ -39,7 +38,7 @@ def test_the_form_makes_rules_and_says_what_it_could_not_use():
     labelled(app.button, "Apply").click().run()
     assert "No rule was made for “S999”" in page_text(app)
     assert rules_of(settle(app)) == Rules(("POST", "S101"), ("dog", "bird seed"), 60)
-    assert not rules_of(press(app, "Remove all"))
+    assert not rules_of(press(with_rules_open(app), "Remove all"))
 
 
 def test_rules_that_leave_nothing_are_not_applied():

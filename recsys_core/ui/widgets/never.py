@@ -1,8 +1,9 @@
 """What may never be recommended. A change trains the selected run's method again, so that the test follows it too."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from functools import partial
 
 import numpy as np
 import streamlit as st
@@ -22,7 +23,10 @@ from recsys_core.evaluation import Run
 from recsys_core.ui.frame.visit import Visit
 from recsys_core.ui.widgets import id_search
 from recsys_core.ui.widgets.text import aside
+from recsys_core.ui.widgets.view import View
 from recsys_core.workspace import Workspace, tasks
+
+_IS_OPEN = "never/open"
 
 
 def _open_fees(run: Run) -> np.ndarray:
@@ -60,21 +64,19 @@ def show_fee_suggestion(visit: Visit, run: Run) -> None:
 
 
 def never_recommend(visit: Visit, run: Run) -> None:
+    view, label = visit.view, "Never recommend · on" if run.trial.goal.rules else "Never recommend"
+    st.button(label, icon=":material/block:", on_click=view.set, args=(_IS_OPEN, True))
+    if view.get(_IS_OPEN):  # a state of its own, so that a job which ends meanwhile does not close it
+        st.dialog("Never recommend", on_dismiss=partial(view.forget, _IS_OPEN))(_show_form)(visit.workspace, view)
+
+
+def _show_form(workspace: Workspace, view: View) -> None:
+    """Streamlit keeps a dialog's arguments, so they hold no data and no model."""
+    if not view.get(_IS_OPEN) or (run := workspace.project.run) is None:
+        st.rerun()
     data, rules, words = run.trial.split.data, run.trial.goal.rules, run.words
-    # The form starts afresh from the rules of each run.
-    form = visit.view.key(f"never/{hash(rules)}")
-    label = "Never recommend · on" if rules else "Never recommend"
-    # It names every item, so it is sent only to those who open it. From then on it stays, with what they typed.
-    opening: dict[str, Any] = {
-        "key": visit.view.key("never"),
-        "on_change": visit.view.set,
-        "args": ("never/opened", True),
-    }
-    popover = st.popover(label, icon=":material/block:", **opening)
-    if not visit.view.get("never/opened"):
-        popover.caption("One moment…")
-        return
-    with popover, st.form(form, border=False, width=420):
+    form = view.key(f"never/{hash(rules)}")  # it starts afresh from the rules of each run
+    with st.form(form, border=False):
         show_rules(run)
         positions = data.items.positions(rules.exclude)
         chosen = data.items.labels[positions[positions >= 0]].tolist()
@@ -98,10 +100,15 @@ def never_recommend(visit: Visit, run: Run) -> None:
                 placeholder="No limit",
             )
         with st.container(horizontal=True):
-            busy, workspace = bool(visit.job), visit.workspace
-            st.form_submit_button("Apply", type="primary", on_click=_apply, args=(workspace, form), disabled=busy)
+            submit = partial(st.form_submit_button, on_click=_close_after, disabled=bool(workspace.job))
+            submit("Apply", type="primary", args=(view, partial(_apply, workspace, form)))
             if rules:
-                st.form_submit_button("Remove all", on_click=_train_with, args=(workspace, NO_RULES), disabled=busy)
+                submit("Remove all", args=(view, partial(_train_with, workspace, NO_RULES)))
+
+
+def _close_after(view: View, action: Callable[[], None]) -> None:
+    action()
+    view.forget(_IS_OPEN)
 
 
 def _apply(workspace: Workspace, form: str) -> None:

@@ -13,7 +13,7 @@ def show_read_back(intake: Intake, outcome: Outcome) -> None:
     reading = outcome.reading
     with st.container(border=True):
         with st.container(horizontal=True, vertical_alignment="center"):
-            with st.container(gap="xxsmall", width="stretch"):
+            with st.container(gap="xxsmall", width="stretch", key="read-back"):
                 for sentence in reading.sentences:
                     lead(sentence)
             st.button(
