@@ -50,7 +50,7 @@ class _VectorModel(models.PrimitiveModel):
 def _address(context: Any, builder: Any, kinds: Any, values: Any, vector: _Vector) -> Any:
     matrix = context.make_array(kinds[0])(context, builder, values[0])
     row, column = (context.cast(builder, values[n], kinds[n], types.intp) for n in (1, 2))
-    offset = builder.add(builder.mul(row, builder.extract_value(matrix.shape, 1)), column)
+    offset = builder.add(builder.mul(row, builder.extract_value(matrix.shape, kinds[0].ndim - 1)), column)
     return builder.bitcast(builder.gep(matrix.data, [offset]), vector.llvm.as_pointer())
 
 
@@ -82,7 +82,7 @@ def _store(_: Any, matrix: Any, row: Any, column: Any, vector: Any) -> Any:
 
 @intrinsic
 def _prefetch(_: Any, matrix: Any, row: Any, column: Any) -> Any:
-    """Ask for the cache line of a cell that will soon be needed, without waiting for it."""
+    """Ask for the cache line of a cell that will soon be needed, without waiting for it. A flat array is row 0."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
         address = builder.bitcast(_address(context, builder, signature.args, values, _Vector(LANES)), cgutils.voidptr_t)

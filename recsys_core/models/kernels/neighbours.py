@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from recsys_core.compute import four, inline, kernel, load4, store
+from recsys_core.compute import four, inline, kernel, load4, prefetch, store
 
 PEARSON, COSINE, JACCARD, OVERLAP = range(4)
 SLAB_ROWS = 64
@@ -167,6 +167,11 @@ def sum_neighbours(
                 full += 1
             if full == len(sums):
                 break
+            if n + 2 < len(keys):
+                coming = votes.starts[keys[n + 2] & POSITION_MASK]
+                for entry in (coming, coming + 16):
+                    prefetch(votes.columns, 0, entry)
+                    prefetch(votes.values, 0, entry)
             other, similarity = keys[n] & POSITION_MASK, _similarity_in(keys[n])
             constant, linear = four(0, abs(similarity), 1, 0), four(similarity, 0, 0, 0)
             for entry in range(np.uint64(votes.starts[other]), np.uint64(votes.starts[other + 1])):
