@@ -5,7 +5,7 @@ import numpy as np
 from recsys_core.compute import LANES, inline, kernel, load, store, total, zero
 
 CHUNK = 128  # rows of the other side that stay in the first-level cache between two passes
-_RESIDUAL, _DIRECTION, _PRODUCT = 0, 1, 2
+_RESIDUAL, _DIRECTION, _PRODUCT = np.arange(3, dtype=np.uint32)  # for each plain int, `_dot` would be compiled anew
 
 
 @inline
