@@ -17,10 +17,7 @@ def main() -> None:
     os.environ.setdefault("STREAMLIT_SERVER_MAX_UPLOAD_SIZE", str(app_limits().file_mb))
     from streamlit.web.cli import main as streamlit
 
-    from recsys_core.ui.frame.internals import begin_with_the_app
-
     start_first_run()
-    begin_with_the_app()
     streamlit(["run", str(APP_ROOT / "app.py"), *sys.argv[1:]], prog_name="streamlit")
 
 

@@ -1,5 +1,4 @@
 import re
-import sys
 
 import pytest
 from playwright.sync_api import expect
@@ -75,11 +74,11 @@ def test_work_outlasts_a_dropped_connection_and_its_loss_is_announced(slow_page,
     expect(page.get_by_text("Your earlier work is gone")).to_be_visible()
 
 
-def test_the_first_local_visitor_gets_the_narrow_sidebar_and_a_reload_leaves_no_file_behind(browser):
-    launcher = [sys.executable, "-m", "recsys_core.launcher"]
-    with running_server(launcher) as (address, _), new_visitor(browser, address, **LAPTOP) as page:
+def test_a_server_s_first_visitor_gets_the_narrow_sidebar_and_a_reload_leaves_no_file_behind(browser):
+    with running_server() as (address, _), new_visitor(browser, address, **LAPTOP) as page:
         visit(page, "/downloads?data=tutorial&format=csv")
         assert page.get_by_test_id("stSidebar").bounding_box()["width"] == pytest.approx(210, abs=2)
+        expect(page.get_by_test_id("stSidebarNav")).to_contain_text("Predicted matrix")
         with page.expect_download() as download:
             page.get_by_role("button", name="measures.csv").click()
         page.reload()

@@ -10,7 +10,6 @@ from typing import Any
 from starlette.datastructures import UploadFile
 from starlette.exceptions import HTTPException
 from streamlit import runtime
-from streamlit.runtime.pages_manager import PagesManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from recsys_core.limits import MEGABYTE, app_limits
@@ -28,11 +27,6 @@ def connection_probe() -> Callable[[], bool]:
         return lambda: True
     server, session = runtime.get_instance(), context.session_id
     return lambda: bool(server.is_active_session(session))
-
-
-def begin_with_the_app() -> None:
-    """Before the server starts. Else its first visitor gets the bare pages/ folder for a moment, and a wide sidebar."""
-    PagesManager.uses_pages_directory = False
 
 
 def close_lost_sessions(key: str, value: object) -> None:

@@ -62,6 +62,7 @@ def serve() -> None:
     start_first_run()
     # An emoji, because a Material page icon is fetched from Google.
     st.set_page_config(page_icon="🧭", layout="wide", initial_sidebar_state=210)
+    st.set_option("client.showSidebarNavigation", True)  # see config.toml
     current = st.navigation({name: [page(stem) for stem in stems] for name, stems in _SECTIONS.items()}, expanded=True)
     st.set_page_config(f"{current.title} · Tastemap")
     add_style(__file__, "frame.css")
