@@ -9,7 +9,7 @@ from recsys_core.data.nouns import PLAIN_WORDS, Words, listed
 from recsys_core.data.receipt import Receipt
 from recsys_core.data.rules import NO_RULES, Rules, narrowed, quoted, rules_sentence
 from recsys_core.data.samples import SAMPLES, first_sample, load_sample, loaded_samples
-from recsys_core.data.spending import money, net_spend
+from recsys_core.data.spending import gap_as_shown, money, net_spend
 from recsys_core.data.split_methods import LARGEST_SEED, LONGEST_PERIOD, METHODS, SplitPlan, long_date
 from recsys_core.data.splits import FEWEST_ROWS, Split, folds_of, for_choosing, split, split_by, usual_plan, with_period
 
@@ -34,6 +34,7 @@ __all__ = [
     "first_sample",
     "folds_of",
     "for_choosing",
+    "gap_as_shown",
     "id_list",
     "likely_fees",
     "listed",

@@ -4,6 +4,8 @@ import numpy as np
 
 from recsys_core.data.dataset import Dataset
 
+_WITH_CENTS = 100
+
 
 def net_spend(data: Dataset) -> np.ndarray | None:
     """For each pair, what was paid less what was refunded, and never below zero. None where the data has no money."""
@@ -23,5 +25,10 @@ def net_spend(data: Dataset) -> np.ndarray | None:
 
 def money(amount: float, signed: bool = False) -> str:
     """With no symbol, since a file seldom names its currency."""
-    digits = 2 if 0 < abs(amount) < 100 else 0
+    digits = 2 if 0 < abs(amount) < _WITH_CENTS else 0
     return f"{amount:{'+' if signed else ''},.{digits}f}".replace("-", "−")
+
+
+def gap_as_shown(amount: float, other: float) -> float:
+    """So that a reader who subtracts the two rounded amounts gets the same."""
+    return amount - other if abs(amount - other) < _WITH_CENTS else round(amount) - round(other)

@@ -14,7 +14,7 @@ from recsys_core.figures.cell_text import cell_text
 NUMBERS_UP_TO = 12  # columns; with more, numbers do not fit in the cells
 _ROW_OF_TYPE = 340  # the letters in a row times their size, as fits a phone
 _TICK_ROOM, _LETTER = 22, 0.5  # pixels, and the width of a small letter in font sizes
-_LEVEL_NAME, _OVERHANG, _HALF_CELL = 66, 76, 8  # pixels, as on a phone
+_LEVEL_NAMES, _OVERHANG, _HALF_CELL = 220, 76, 8  # pixels, as on a phone
 
 
 def _width(label: object) -> float:
@@ -44,7 +44,7 @@ def _grid(traces: list[dict[str, Any]], rows: Sequence[Any] | Any, columns: Sequ
     row_height = int(np.clip(340 / len(rows), 15, 44))
     font = {"size": 12 if len(rows) <= 20 and len(columns) <= 20 else 10}
     row_name, column_name = (_LETTER * font["size"] * max(1, *map(_width, names)) for names in (rows, columns))
-    angle = 0 if len(columns) <= 4 and column_name <= _LEVEL_NAME else _slant(column_name)
+    angle = 0 if len(columns) * column_name <= _LEVEL_NAMES else _slant(column_name)
     slant = {"tickangle": -round(np.degrees(angle)), "ticklabeloverflow": "allow", "automargin": False}
     x_axis = style.named_axis(columns, 20, side="top", tickfont=font, range=[-0.5, len(columns) - 0.5], **slant)
     y_axis = style.named_axis(rows, 20, tickfont=font, range=[len(rows) - 0.5, -0.5], automargin=False)

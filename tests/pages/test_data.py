@@ -203,3 +203,12 @@ def test_the_page_says_truthfully_where_a_file_goes(monkeypatch):
     assert "in the US" in page_text(open_page("data", data="tutorial"))
     monkeypatch.setenv("TASTEMAP_PROFILE", "local")
     assert "stays on the computer" in page_text(open_page("data", data="tutorial"))
+
+
+def test_items_that_are_bare_numbers_point_to_the_file_of_names():
+    rows = FRAME[["user", "item", "rating"]]
+    numbered = with_file(as_csv(rows.assign(item=rows["item"].factorize()[0] + 1000)))
+    assert "known only by number. To see names, choose “Add item names from a second file”" in page_text(numbered)
+    assert "Add item names from a second file" in [one.label for one in (*numbered.expander, *numbered.status)]
+    for content in (FILE, as_csv(rows.assign(item="Film " + rows["item"]))):
+        assert "known only by number" not in page_text(with_file(content))

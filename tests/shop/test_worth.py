@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import recsys_core as rc
+from recsys_core.data import gap_as_shown, money
 from recsys_core.data.spending import net_spend
 from recsys_core.evaluation.worth import worth_of
 from tests.shop.sales import LINES, TEST_FROM, net_by_pair, orders, read, run_on
@@ -49,3 +50,11 @@ def test_a_return_with_no_price_is_refunded_at_the_price_paid():
 
 def test_without_money_nothing_is_claimed():
     assert worth_of(run_on(read(LINES.drop(columns="unit_price")))) is None
+
+
+@pytest.mark.parametrize(
+    ("amounts", "shown"),
+    [((35_875.6, 23_003.4), ["35,876", "23,003", "+12,873"]), ((8.5, 20), ["8.50", "20.00", "−11.50"])],
+)
+def test_the_difference_on_the_page_is_that_of_the_amounts_beside_it(amounts, shown):
+    assert [*map(money, amounts), money(gap_as_shown(*amounts), signed=True)] == shown

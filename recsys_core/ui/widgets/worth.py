@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from recsys_core.data import money
+from recsys_core.data import gap_as_shown, money
 from recsys_core.evaluation import NOT_EXTRA_SALES, Interval, Run, worth_of
 
 
@@ -20,7 +20,8 @@ def show_worth(run: Run) -> None:
     show("Spend on its lists", worth.covered)
     if yardstick and not worth.is_the_yardstick:
         show(yardstick.title, worth.yardstick_covered)
-        show("Difference", worth.gain, signed=True)
+        gap = gap_as_shown(worth.covered.estimate, worth.yardstick_covered.estimate)
+        show("Difference", worth.gain._replace(estimate=gap), signed=True)
     grid.metric(
         "Share of spend covered",
         f"{worth.covered.estimate / worth.within_reach:.1%}",

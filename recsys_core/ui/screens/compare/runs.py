@@ -59,6 +59,7 @@ def show_leaderboard(runs: dict[str, Run], submissions: dict[str, Submission], v
     chart(interval_bars(intervals, measure, yardsticks), "Each run's result with its 95% interval")
     config = {one.label: st.column_config.TextColumn(help=one.defined(held_out)) for one in MEASURES.values()}
     config["Run"] = st.column_config.TextColumn(width=220)
+    config["Seconds"] = st.column_config.NumberColumn(format="%.2f")
     st.dataframe(table, hide_index=True, column_config=config, height="content")
     rows = "test" if held_out else "training"
     st.caption(f"On the {rows} rows, with lists of {LIST_LENGTH}. ± is the 95% interval from resampling users.")

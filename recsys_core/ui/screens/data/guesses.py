@@ -13,6 +13,7 @@ from recsys_core.ui.widgets.uploader import take_upload
 from recsys_core.workspace import File, Intake, Outcome
 
 COMMON = ("member", "sheet", *ROLE_KEYWORDS, "name", "category", "kind", "events", "void", "levels", "missing")
+ADD_NAMES = "Add item names from a second file"
 _COMMON_IN_SHEETS = ("layout", *COMMON, "ignore")
 _FOR_PROBLEMS = ("encoding", "separator", "shape", "layout", *COMMON)
 _ALWAYS_SHOWN = ("user", "item", "value", "time")  # the other columns fold away while there is none
@@ -75,7 +76,7 @@ def _show_names_file(intake: Intake, outcome: Outcome) -> None:
     if names := outcome.request.names:
         _show_attached("names", f"Names come from {names.name}.", intake.name_items, busy)
         return
-    with st.expander("Add item names from a second file", icon=":material/label:"):
+    with st.expander(ADD_NAMES, icon=":material/label:"):
         label = "A table of item ids with their names, and categories if you have them"
         _ask_for("names", label, intake.name_items, busy)
 

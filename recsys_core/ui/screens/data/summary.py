@@ -7,7 +7,7 @@ from recsys_core.data.reading import FILTERS, rating_as_written
 from recsys_core.evaluation import MANY_REPEATS
 from recsys_core.figures import activity_histogram, long_tail, long_tail_sentence, value_histogram
 from recsys_core.ui.frame.navigation import page
-from recsys_core.ui.screens.data.guesses import show_controls
+from recsys_core.ui.screens.data.guesses import ADD_NAMES, show_controls
 from recsys_core.ui.widgets.charts import chart
 from recsys_core.ui.widgets.goal import repeats_sentence
 from recsys_core.ui.widgets.text import aside, lead
@@ -50,6 +50,9 @@ def show_habits(project: Project) -> None:
             f"{repeats_sentence(data)} Lists can hold only what is new to them, or anything "
             f"they will {words.act}: choose on Evaluation."
         )
+    takes_names = project.outcome and not project.outcome.request.names
+    if takes_names and data.items.names is None and data.items.index.str.isdecimal().all():
+        aside(f"Its {words.items} are known only by number. To see names, choose “{ADD_NAMES}” below.")
     if data.liked_from is not None and data.value.min() < data.liked_from:
         aside(f"Ratings below {rating_as_written(data, data.liked_from)} count as dislikes: no list is built on them.")
 

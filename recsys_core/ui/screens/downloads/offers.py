@@ -65,9 +65,10 @@ def show_lists(visit: Visit, run: Run, form: sizes.Format) -> None:
     show_csv_changes(run, form)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.subheader("Lists to use", anchor=False)
-        never_recommend(visit, run)
-        with st.popover("List options", icon=":material/filter_list:"):
-            options = _list_options(visit, run)
+        with st.container(horizontal=True, width="content"):  # on a phone they move to the next line together
+            never_recommend(visit, run)
+            with st.popover("List options", icon=":material/filter_list:"):
+                options = _list_options(visit, run)
     show_goal(visit, run)
     show_fee_suggestion(visit, run)
     show_rules(run)
