@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import sparse, special
+import scipy
+from scipy import sparse
 
 from recsys_core.compute import spans
 from recsys_core.data import Dataset, Rules
@@ -78,7 +79,7 @@ class Baskets:
         share = both / counts[item]
         lift = share * len(self) / counts[partner]
         surprise = _surprise(both, counts[item], counts[partner], len(self))
-        beyond_chance = surprise > special.ndtri(_FALSE_ALARMS / np.count_nonzero(counts)) ** 2
+        beyond_chance = surprise > scipy.special.ndtri(_FALSE_ALARMS / np.count_nonzero(counts)) ** 2
         fits = (item != partner) & (lift > 1) & beyond_chance
         kept = np.flatnonzero(fits if allowed is None else fits & allowed[partner])
         kept = kept[np.lexsort((partner[kept], -surprise[kept], item[kept]))]
@@ -91,7 +92,7 @@ def _surprise(both: np.ndarray, first: np.ndarray, second: np.ndarray, total: in
     """The G statistic of the 2 × 2 table of orders. Unlike lift, it is not won by two rare items that met."""
 
     def entropy(*counts: Any) -> Any:
-        return sum(map(special.entr, counts))
+        return sum(map(scipy.special.entr, counts))
 
     cells = entropy(both.astype(float), first - both, second - both, total - first - second + both)
     return 2 * (entropy(first, total - first, second, total - second) - cells - entropy(float(total)))

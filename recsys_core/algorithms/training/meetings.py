@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import gammainc
+import scipy
 
 
 class Meetings(NamedTuple):
@@ -17,7 +17,7 @@ def meetings(row_counts: np.ndarray, column_counts: np.ndarray, at_least: int = 
     (rows, row_size), (columns, column_size) = _size_classes(row_counts), _size_classes(column_counts)
     filled = np.minimum(np.outer(row_size, column_size) / row_counts.sum(), 1)
     overlap = np.einsum("ac,bc,c->ab", filled, filled, columns)
-    partners = (gammainc(at_least, overlap) * rows).sum(1)
+    partners = (scipy.special.gammainc(at_least, overlap) * rows).sum(1)
     visits = np.square(column_counts, dtype=float).sum()
     return Meetings(float(visits), float((rows * partners).sum()), float((rows * partners * row_size).sum()))
 

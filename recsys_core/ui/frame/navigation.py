@@ -5,6 +5,7 @@ from functools import cache
 
 import streamlit as st
 
+from recsys_core.figures.style import HIDDEN, MODEL, PERSON
 from recsys_core.paths import APP_ROOT
 from recsys_core.server import start_first_run, warm_up
 from recsys_core.ui.frame.session import attach_tab, carry_controls_to, current_workspace, note_address, note_controls
@@ -32,6 +33,9 @@ _SECTIONS = {
     },
     "Learn": {"lessons": ("Lessons", "school"), "experiments": ("Experiments", "science")},
 }
+# A Material icon is fetched from Google, and an emoji makes Streamlit load its list of them all.
+_ICON = f"""<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><circle cx="5" cy="5" r="4" fill="{MODEL}"/>
+<circle cx="12.5" cy="7" r="3" fill="{HIDDEN}"/><circle cx="7.5" cy="12.5" r="3" fill="{PERSON}"/></svg>"""
 # Parts of other pages, whose released addresses still open.
 _UNLISTED = {"tune", "similar", "experiments"}
 _PAGES = {stem: look for section in _SECTIONS.values() for stem, look in section.items()}
@@ -60,8 +64,7 @@ def link_to(stem: str, label: str | None = None) -> None:
 
 def serve() -> None:
     start_first_run()
-    # An emoji, because a Material page icon is fetched from Google.
-    st.set_page_config(page_icon="🧭", layout="wide", initial_sidebar_state=210)
+    st.set_page_config(page_icon=_ICON, layout="wide", initial_sidebar_state=210)
     st.set_option("client.showSidebarNavigation", True)  # see config.toml
     current = st.navigation({name: [page(stem) for stem in stems] for name, stems in _SECTIONS.items()}, expanded=True)
     st.set_page_config(f"{current.title} · Tastemap")
