@@ -9,7 +9,7 @@ from typing import Any
 
 from starlette.datastructures import UploadFile
 from starlette.exceptions import HTTPException
-from streamlit import runtime
+from streamlit import delta_generator, runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from recsys_core.limits import MEGABYTE, app_limits
@@ -27,6 +27,11 @@ def connection_probe() -> Callable[[], bool]:
         return lambda: True
     server, session = runtime.get_instance(), context.session_id
     return lambda: bool(server.is_active_session(session))
+
+
+def skip_the_check_for_a_console() -> None:
+    """Before its first element, Streamlit looks up the file of every loaded module, only to word a warning."""
+    delta_generator._use_warning_has_been_displayed = True
 
 
 def close_lost_sessions(key: str, value: object) -> None:

@@ -8,6 +8,7 @@ import streamlit as st
 from recsys_core.figures.style import HIDDEN, MODEL, PERSON
 from recsys_core.paths import APP_ROOT
 from recsys_core.server import start_first_run, warm_up
+from recsys_core.ui.frame.internals import skip_the_check_for_a_console
 from recsys_core.ui.frame.session import attach_tab, carry_controls_to, current_workspace, note_address, note_controls
 from recsys_core.ui.frame.tray import show_tray
 from recsys_core.ui.widgets.charts import equip_charts
@@ -64,6 +65,7 @@ def link_to(stem: str, label: str | None = None) -> None:
 
 def serve() -> None:
     start_first_run()
+    skip_the_check_for_a_console()
     st.set_page_config(page_icon=_ICON, layout="wide", initial_sidebar_state=210)
     st.set_option("client.showSidebarNavigation", True)  # see config.toml
     current = st.navigation({name: [page(stem) for stem in stems] for name, stems in _SECTIONS.items()}, expanded=True)
