@@ -102,7 +102,7 @@ class Algorithm(ABC):
 def ranking_cost(data: Dataset) -> Cost:
     """Of the lists and measures that follow from a model's scores."""
     users, items = data.shape
-    return Cost(users * items * 5e-10 + len(data) * 3e-8, 3e6 + users * 300 + items * 300)
+    return Cost(users * items * 5e-10 + len(data) * 3e-8, 6e6 + users * 300 + items * 300)
 
 
 def suited_factors(data: Dataset, most: int) -> int:

@@ -19,7 +19,7 @@ from recsys_core.models.sparse_rows import Rows, click_matrix
 from recsys_core.models.terms import Term, fallback_term
 from recsys_core.models.timing import Timing, occasions_of_pairs, recent_users
 
-_CACHE_CELLS = 2**18
+_CACHE_CELLS = 2**19
 _UNIT_USERS = 64
 # A known item tends to lead an unknown one by about this much in log-odds.
 _LOG_ODDS_IN_UNIT = 3.0
