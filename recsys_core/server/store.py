@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import logging
 import threading
 import time
@@ -131,6 +132,13 @@ class Store:
                     tenant.give_up(Loss.EVERYTHING, Cause.IDLE)
                     if not tenant.is_connected():
                         del self._tenants[tenant.key]
+                        gc.unfreeze()  # their session may have been open at the last `spare_the_collector`
+
+    def spare_the_collector(self) -> None:
+        """While no visitor has any work here, what exists is left out of later collections, which hold pages up."""
+        with self._lock:
+            if not self._tenants:
+                gc.freeze()
 
     def sweep(self) -> None:
         try:
@@ -139,6 +147,7 @@ class Store:
         except Exception:  # the next sweep must still come
             logging.getLogger(__name__).exception("A sweep failed")
         collect_and_return_memory()
+        self.spare_the_collector()
 
     def _sweep_for_ever(self) -> None:
         while True:

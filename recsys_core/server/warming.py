@@ -9,6 +9,7 @@ from recsys_core.data import first_sample, load_sample
 from recsys_core.errors import DataError, TrainingError
 from recsys_core.evaluation import fit
 from recsys_core.server import sample_runs
+from recsys_core.server.store import STORE
 
 _DELAY_SECONDS = 1.5  # compiling holds the interpreter, so the first page goes first
 
@@ -33,6 +34,7 @@ def warm_up() -> None:
 @cache
 def start_first_run() -> None:
     """While the browser is still loading."""
+    STORE.spare_the_collector()
     threading.Thread(target=_train_first_run, name="tastemap-first-run", daemon=True).start()
 
 

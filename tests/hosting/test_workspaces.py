@@ -139,6 +139,22 @@ def test_a_closed_tab_keeps_its_work_until_the_idle_limit(store):
     assert store.find(closed.key) is None and not closed.projects
 
 
+def test_what_collections_pass_over_holds_no_work_and_goes_with_its_visitor(store):
+    session = Workspace()
+    session.itself, left = session, weakref.ref(session)
+    store.spare_the_collector()
+    store.add(session)
+    cycle = Workspace()
+    cycle.itself, work = cycle, weakref.ref(cycle)
+    store.spare_the_collector()
+    del session, cycle
+    gc.collect()
+    assert work() is None and left() and gc.get_freeze_count()
+    store.evict_idle(time.monotonic() + app_limits().idle_seconds + 10)
+    gc.collect()
+    assert left() is None
+
+
 def test_a_sweep_that_fails_is_followed_by_the_next(store, monkeypatch):
     workspace = visitor(store, world())
     workspace.last_seen -= 10_000
