@@ -27,9 +27,10 @@ def main() -> None:
         started = time.perf_counter()
         with running_server(command, NUMBA_CACHE_DIR=empty_cache) as (address, _):
             page.goto(address)
-            page.get_by_text("What next for").wait_for()
+            # A locator would look only every half second by then.
+            page.wait_for_function("document.body.textContent.includes('What next for')", polling=20)
             listed = time.perf_counter() - started
-            page.locator("[class*=st-key-start_map] .scatterlayer .trace").first.wait_for(state="attached")
+            page.wait_for_function("document.querySelector('[class*=st-key-start_map] .trace')", polling=20)
             mapped = time.perf_counter() - started
             print(f"From starting the process, with an empty compile cache: list {listed:.1f} s, map {mapped:.1f} s")
             if "--start-only" in sys.argv:
