@@ -5,7 +5,7 @@ from functools import cache
 
 import streamlit as st
 
-from recsys_core.figures.style import HIDDEN, MODEL, PERSON
+from recsys_core.figures import style
 from recsys_core.paths import APP_ROOT
 from recsys_core.server import start_first_run, warm_up
 from recsys_core.ui.frame.internals import skip_the_check_for_a_console
@@ -35,8 +35,9 @@ _SECTIONS = {
     "Learn": {"lessons": ("Lessons", "school"), "experiments": ("Experiments", "science")},
 }
 # A Material icon is fetched from Google, and an emoji makes Streamlit load its list of them all.
-_ICON = f"""<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><circle cx="5" cy="5" r="4" fill="{MODEL}"/>
-<circle cx="12.5" cy="7" r="3" fill="{HIDDEN}"/><circle cx="7.5" cy="12.5" r="3" fill="{PERSON}"/></svg>"""
+_ICON = f"""<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16">
+<circle cx="5" cy="5" r="4" fill="{style.MODEL}"/><circle cx="12.5" cy="7" r="3" fill="{style.HIDDEN}"/>
+<circle cx="7.5" cy="12.5" r="3" fill="{style.PERSON}"/></svg>"""
 # Parts of other pages, whose released addresses still open.
 _UNLISTED = {"tune", "similar", "experiments"}
 _PAGES = {stem: look for section in _SECTIONS.values() for stem, look in section.items()}
