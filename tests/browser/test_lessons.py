@@ -31,7 +31,9 @@ def delete(page, row, start, end):
 
 
 def type_into(page, row, across, text):
+    page.get_by_test_id("stDataFrame").hover()
     page.mouse.click(*cell_at(page, row, across))
+    expect(page.locator(f"[id^=glide-cell-][id$='-{row}'][aria-selected=true]")).to_be_attached()
     page.keyboard.press("Enter", delay=200)
     page.locator(".gdg-input").fill(text)
     page.keyboard.press("Enter")
