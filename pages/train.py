@@ -7,6 +7,7 @@ from recsys_core.ui.screens.train.released import show_released
 from recsys_core.ui.screens.train.settings_form import SettingsForm
 from recsys_core.ui.widgets.coach import show_diagnosis, show_failure
 from recsys_core.ui.widgets.curves import show_curve
+from recsys_core.ui.widgets.job_button import job_button
 from recsys_core.ui.widgets.progress import show_progress
 from recsys_core.ui.widgets.text import aside
 from recsys_core.ui.widgets.verdict import show_verdict
@@ -30,10 +31,9 @@ with controls:
         placeholder="Name this run (optional)",
         label_visibility="collapsed",
     )
-    if (
-        top.button("Train", type="primary", icon=":material/play_arrow:", disabled=bool(visit.job), key="train")
-        and recipe
-    ):
+    with top:
+        wanted = job_button("Train", "train", disabled=bool(visit.job))
+    if wanted and recipe:
         st.session_state.trainings = trained + 1
         tasks.train(workspace, recipe, name.strip(), fill_form=False)
         give_a_moment(workspace.job)

@@ -5,10 +5,13 @@ import weakref
 import numpy as np
 import pandas as pd
 import pytest
+import streamlit as st
 
 import recsys_core as rc
 from recsys_core.paths import APP_ROOT
 from recsys_core.server import STORE
+from recsys_core.ui.screens.train.settings_form import SettingsForm
+from recsys_core.ui.widgets import job_button
 from tests.evaluation.worlds import world
 from tests.pages.driving import go_to, labelled, open_page, page_text, settle, workspace
 from tests.pages.lists import ranked_names
@@ -192,3 +195,15 @@ def test_no_page_left_open_keeps_an_evicted_upload_alive(stem):
     open_page("evaluation", data="tutorial")  # Streamlit keeps the last script's variables until another runs
     gc.collect()
     assert [one() for one in heavy] == [None] * 3
+
+
+@pytest.mark.parametrize(("patience", "runs"), [(60, 2), (0, 1)])
+def test_a_click_on_train_outlasts_a_run_that_is_cut_short_but_not_for_long(monkeypatch, patience, runs):
+    monkeypatch.setattr(job_button, "_WANTED_SECONDS", patience)
+    app = open_page("train", data="tutorial")
+    app.button(key="choose/bpr").click().run()
+    with monkeypatch.context() as patch:
+        patch.setattr(SettingsForm, "choose_algorithm", lambda form: st.stop())
+        app.button(key="train").click().run()
+    assert len(workspace(app).project.runs) == 1 and not workspace(app).job
+    assert len(workspace(settle(app)).project.runs) == runs

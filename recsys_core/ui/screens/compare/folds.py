@@ -7,6 +7,7 @@ from recsys_core.evaluation import MEASURES, USUAL_FOLDS, Run, cross_validated
 from recsys_core.exports import csv_bytes
 from recsys_core.ui.frame.visit import Visit
 from recsys_core.ui.screens.compare.tune import MOST_FOLDS
+from recsys_core.ui.widgets.job_button import job_button
 from recsys_core.ui.widgets.text import lead
 from recsys_core.workspace import cross_validate_runs
 
@@ -23,9 +24,7 @@ def show_folds(visit: Visit, runs: dict[str, Run]) -> None:
             label = "Cross-validate " + (
                 "this run" if len(runs) == 1 else f"{len(left)} of these runs" if tables else "these runs"
             )
-            if st.button(
-                label, key="cross_validate", type="primary", icon=":material/play_arrow:", disabled=bool(visit.job)
-            ):
+            if job_button(label, "cross_validate", disabled=bool(visit.job)):
                 cross_validate_runs(visit.workspace, left, folds)
                 st.rerun()
     lead(

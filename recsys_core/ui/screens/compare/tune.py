@@ -27,6 +27,7 @@ from recsys_core.evaluation import (
 from recsys_core.exports import csv_bytes
 from recsys_core.ui.frame.visit import Visit
 from recsys_core.ui.widgets.curves import show_tuning
+from recsys_core.ui.widgets.job_button import job_button
 from recsys_core.ui.widgets.progress import show_progress
 from recsys_core.ui.widgets.text import aside, lead, problem
 from recsys_core.ui.widgets.verdict import show_verdict
@@ -72,11 +73,7 @@ def _show_controls(visit: Visit, run: Run) -> Algorithm:
         plan, is_ready = _choose_scoring(view, replace(plan, values=values or {}), base, run), values is not None
     needs_split = plan.judge is not Judge.FOLDS and trial.split.too_small
     disabled = bool(visit.job) or needs_split or not is_ready
-    # Not a callback, which would hold the values from before the last keystroke.
-    if (
-        st.button(_MODES[mode], key="tune", type="primary", icon=":material/play_arrow:", disabled=disabled)
-        and not disabled
-    ):
+    if job_button(_MODES[mode], "tune", disabled):
         tune(visit.workspace, plan)
         st.rerun()
     if needs_split:

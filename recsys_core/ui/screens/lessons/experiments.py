@@ -14,6 +14,7 @@ from recsys_core.ui.frame.navigation import page
 from recsys_core.ui.frame.visit import Visit
 from recsys_core.ui.screens.compare.selection import Focus
 from recsys_core.ui.widgets.charts import chart
+from recsys_core.ui.widgets.job_button import job_button
 from recsys_core.ui.widgets.text import lead
 from recsys_core.workspace import Workspace, tasks
 
@@ -43,9 +44,12 @@ def show_experiments(visit: Visit) -> None:
         if action.button("Explore these runs", icon=":material/leaderboard:"):
             explore(workspace, experiment, runs)
         show_results(workspace, experiment, seed, runs)
-    elif action.button("Run it", type="primary", icon=":material/play_arrow:", disabled=bool(visit.job)) or linked:
-        start(workspace, experiment, seed)
-        st.rerun()
+    else:
+        with action:
+            wanted = job_button("Run it", f"run/{experiment.title}", disabled=bool(visit.job))
+        if wanted or linked:
+            start(workspace, experiment, seed)
+            st.rerun()
     show_prepared(experiment, runs)
 
 
