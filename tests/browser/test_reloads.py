@@ -1,4 +1,5 @@
 import re
+import sys
 
 import pytest
 from playwright.sync_api import expect
@@ -74,8 +75,9 @@ def test_work_outlasts_a_dropped_connection_and_its_loss_is_announced(slow_page,
     expect(page.get_by_text("Your earlier work is gone")).to_be_visible()
 
 
-def test_a_server_s_first_visitor_gets_the_narrow_sidebar_and_a_reload_leaves_no_file_behind(browser):
-    with running_server() as (address, _), new_visitor(browser, address, **LAPTOP) as page:
+@pytest.mark.parametrize("command", [None, [sys.executable, "-m", "recsys_core.launcher"]], ids=["hosted", "local"])
+def test_a_server_s_first_visitor_gets_the_narrow_sidebar_and_a_reload_leaves_no_file_behind(browser, command):
+    with running_server(command) as (address, _), new_visitor(browser, address, **LAPTOP) as page:
         visit(page, "/downloads?data=tutorial&format=csv")
         assert page.get_by_test_id("stSidebar").bounding_box()["width"] == pytest.approx(210, abs=2)
         expect(page.get_by_test_id("stSidebarNav")).to_contain_text("Predicted matrix")
