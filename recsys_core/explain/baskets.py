@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-import scipy
+import scipy  # it loads `special` on first use, which the first page can do without
 from scipy import sparse
 
 from recsys_core.compute import spans

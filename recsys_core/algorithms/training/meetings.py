@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-import scipy
+import scipy  # it loads `special` on first use, which the first page can do without
 
 
 class Meetings(NamedTuple):
